@@ -1,0 +1,1 @@
+//! Names and types: syntax tree to typed tree.

@@ -1,0 +1,1 @@
+//! The woc command line.

@@ -1,0 +1,1 @@
+//! Core IR, its analyses and its verifier.

@@ -1,0 +1,1 @@
+//! Passes from Core IR to faster Core IR.

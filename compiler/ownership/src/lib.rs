@@ -1,0 +1,1 @@
+//! Proves moves and borrows, and marks the sites left to run time.

@@ -1,0 +1,3 @@
+//! `woc`, the compiler and packager.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! Attaches a payload to a stub, in every executable format.

@@ -1,0 +1,1 @@
+//! Finds and verifies the payload of the running executable.

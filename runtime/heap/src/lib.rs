@@ -1,0 +1,1 @@
+//! Objects, their allocator and the cycle collector.

@@ -1,0 +1,1 @@
+//! The builtins and library modules that both engines call.

@@ -1,0 +1,1 @@
+//! Loads an image and runs it, as bytecode or as native code.

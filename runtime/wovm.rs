@@ -1,0 +1,3 @@
+//! `wovm`, the runtime and the stub of every app.
+
+fn main() {}

@@ -1,1 +1,13 @@
 //! What the compiler and the runtime agree on: types, object layout, builtins and file formats.
+
+pub mod arithmetic;
+pub mod builtins;
+mod fingerprint;
+pub mod graph;
+mod id;
+pub mod layout;
+pub mod trap;
+pub mod type_graph;
+pub mod types;
+
+pub use fingerprint::abi_fingerprint;

@@ -6,8 +6,11 @@ mod fingerprint;
 pub mod graph;
 mod id;
 pub mod layout;
+pub mod payload;
+mod target;
 pub mod trap;
 pub mod type_graph;
 pub mod types;
 
 pub use fingerprint::abi_fingerprint;
+pub use target::{Cpu, Os, Target};

@@ -122,6 +122,10 @@ impl Sources {
         if text.starts_with(BYTE_ORDER_MARK) {
             text.drain(..BYTE_ORDER_MARK.len_utf8());
         }
+        // A file whose lines end in CR alone would otherwise be one long line, or one long comment.
+        if !text.contains('\n') {
+            text = text.replace('\r', "\n");
+        }
         self.files.push(SourceFile { path: path.into(), text, line_starts: OnceLock::new() });
         FileId(self.files.len() as u32 - 1)
     }

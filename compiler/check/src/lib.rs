@@ -1,1 +1,3 @@
 //! Names and types: syntax tree to typed tree.
+
+pub mod typed;

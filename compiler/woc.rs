@@ -1,3 +1,5 @@
 //! `woc`, the compiler and packager.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    wo_cli::main()
+}

@@ -4,7 +4,7 @@ use std::ops::{Index, Range};
 use std::sync::OnceLock;
 
 /// The largest source file, in bytes. It keeps every offset within a `u32`.
-pub const MAX_FILE_SIZE: usize = 1 << 30;
+pub const MAX_FILE_SIZE: usize = 256 << 20;
 
 /// A file's position in [`Sources`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -1,0 +1,102 @@
+//! The commands, one to a file.
+
+mod check;
+mod completions;
+mod new;
+
+use std::ffi::OsString;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::failure::Outcome;
+use crate::options::MessageFormat;
+
+const GETTING_STARTED: &str = "\
+Getting started:
+  woc new hello      make a project in ./hello
+  woc run hello      compile it and run it
+  woc test hello     run its `test` blocks
+  woc build hello    pack it into one executable
+
+PATH is a `.wo` file, or a directory of them with an optional wo.toml.
+`woc COMMAND --help` lists a command's options.
+
+Exit status: 0 on success, 1 for errors in the program, 2 for usage and I/O.";
+
+/// Compiles a .wo program and ships it as one file.
+#[derive(Parser)]
+#[command(name = "woc", bin_name = "woc", version, after_help = GETTING_STARTED, args_override_self = true)]
+pub struct CommandLine {
+    #[command(subcommand)]
+    pub command: Command,
+
+    /// How errors are written to stderr; `json` is one object to a line
+    #[arg(
+        long,
+        global = true,
+        value_enum,
+        value_name = "FORMAT",
+        default_value = "human",
+        display_order = 100
+    )]
+    pub message_format: MessageFormat,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Make a new project
+    New(new::Args),
+    /// Report every diagnostic that a build would, and write nothing
+    Check(check::Args),
+    /// Print a completion script for a shell
+    Completions(completions::Args),
+}
+
+impl Command {
+    pub fn run(self) -> Outcome {
+        match self {
+            Command::New(args) => new::run(args),
+            Command::Check(args) => check::run(args),
+            Command::Completions(args) => completions::run(args),
+        }
+    }
+}
+
+impl CommandLine {
+    /// Reads this process's arguments. For `--help` or a usage error, it prints and exits.
+    pub fn read() -> CommandLine {
+        let mut args: Vec<OsString> = std::env::args_os().collect();
+        // Options may come before the command they belong to, as in `woc -D DEBUG build`.
+        if let Some(position) = late_command(&args) {
+            args[1..=position].rotate_right(1);
+        }
+        CommandLine::parse_from(args)
+    }
+}
+
+/// The position of a command that has only its own options before it.
+fn late_command(args: &[OsString]) -> Option<usize> {
+    if !args.get(1)?.as_encoded_bytes().starts_with(b"-") {
+        return None;
+    }
+    let woc = CommandLine::command();
+    let is_spelt = |word: &str, short: Option<char>, long: Option<&str>| {
+        short.is_some_and(|short| word == format!("-{short}"))
+            || long.is_some_and(|long| word == format!("--{long}"))
+    };
+    let options =
+        || woc.get_arguments().chain(woc.get_subcommands().flat_map(|command| command.get_arguments()));
+    let mut words = args.iter().map(|arg| arg.to_string_lossy()).enumerate().skip(1);
+    while let Some((position, word)) = words.next().filter(|(_, word)| word != "--") {
+        if woc.get_subcommands().any(|it| it.get_name() == word || is_spelt(&word, None, it.get_long_flag()))
+        {
+            return Some(position);
+        }
+        if options()
+            .any(|it| it.get_action().takes_values() && is_spelt(&word, it.get_short(), it.get_long()))
+        {
+            words.next();
+        }
+    }
+    None
+}

@@ -1,1 +1,26 @@
-//! Attaches a payload to a stub, in every executable format.
+//! Attaches a payload to a stub, in every executable format, and takes such files apart again.
+//!
+//! A build finds a [`Stub`], packs its [`assets`], and writes an [`App`] into [`Outputs`], which appear
+//! together or not at all. An [`Artifact`] is a built file that has been read back. The packager does not
+//! look inside the image or the native code.
+
+mod app;
+mod artifact;
+pub mod assets;
+mod error;
+mod extract;
+mod formats;
+mod hashing;
+pub mod manifest;
+mod output;
+mod payload;
+mod stub;
+
+pub use app::{App, Layout};
+pub use artifact::{Artifact, read_file};
+pub use error::{Error, Result};
+pub use extract::extract;
+pub use formats::pe::WindowsDetails;
+pub use hashing::{HashingWriter, hex};
+pub use output::{Mode, Outputs};
+pub use stub::{Origin, Stub, StubSources, carry_stubs};

@@ -1,1 +1,8 @@
-//! Finds and verifies the payload of the running executable.
+//! The start of every app: finds and verifies the payload of the running executable, and runs it.
+
+mod marker;
+#[cfg(unix)]
+pub mod process;
+mod system;
+
+pub use marker::OwnMarker;

@@ -1,0 +1,7 @@
+//! Choosing the files to embed, and compressing them.
+
+mod collect;
+mod pack;
+
+pub use collect::{AssetFile, Collected, Selection, Skipped, collect};
+pub use pack::PackedAssets;

@@ -1,0 +1,113 @@
+//! `cargo xtask stubs`: `wovm` for every target, from any host, with the same bytes from any checkout.
+
+use std::env;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use wo_format::{Os, Target};
+use xshell::{Shell, cmd};
+
+use crate::tools;
+
+pub const DIRECTORY: &str = "target/stubs";
+const BUILD_DIRECTORY: &str = "target/cross";
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Build only these stubs
+    #[arg(long, value_delimiter = ',', value_parser = parse_target)]
+    target: Vec<Target>,
+}
+
+pub fn parse_target(name: &str) -> Result<Target> {
+    Target::parse(name)
+        .with_context(|| format!("the targets are {}", Target::ALL.map(Target::name).join(", ")))
+}
+
+pub fn run(shell: &Shell, args: Args) -> Result<()> {
+    build(shell, if args.target.is_empty() { &Target::ALL } else { &args.target })
+}
+
+/// Leaves the stubs that `targets` need in [`DIRECTORY`].
+pub fn build(shell: &Shell, targets: &[Target]) -> Result<()> {
+    let directory = shell.create_dir(DIRECTORY)?;
+    for target in
+        Target::ALL.into_iter().filter(|&stub| targets.iter().any(|target| target.stub_target() == stub))
+    {
+        let built = cross_build(shell, &STUB, target)?;
+        let stub = directory.join(target.stub_file_name());
+        shell.remove_path(&stub)?;
+        shell.copy_file(built, &stub)?;
+        eprintln!(
+            "{target:<12} {:>7} bytes  {DIRECTORY}/{}",
+            stub.metadata()?.len(),
+            target.stub_file_name()
+        );
+    }
+    Ok(())
+}
+
+/// One of the package's binaries, and how to build it.
+pub struct Binary {
+    pub name: &'static str,
+    pub profile: &'static str,
+    pub cargo_flags: &'static [&'static str],
+    pub rustc_flags: &'static [&'static str],
+}
+
+/// Without panic messages and the formatting that they bring along, a stub is a fifth smaller.
+const STUB: Binary = Binary {
+    name: "wovm",
+    profile: "stub",
+    cargo_flags: &["--no-default-features"],
+    rustc_flags: &["-Zunstable-options", "-Cpanic=immediate-abort"],
+};
+
+/// Builds `binary` with a standard library of its own, which has no backtraces, and gives its path.
+pub fn cross_build(shell: &Shell, binary: &Binary, target: Target) -> Result<PathBuf> {
+    let Binary { name, profile, cargo_flags, rustc_flags } = binary;
+    let triple = target.triple();
+    let zig = tools::zig(shell)?;
+    let rust_sources = tools::rust_sources(shell)?;
+
+    let mut flags = path_remappings(shell, &rust_sources)?;
+    flags.extend(rustc_flags.iter().chain(linker_flags(target)).map(ToString::to_string));
+    let zigbuild = zig.join("cargo-zigbuild");
+    cmd!(
+        shell,
+        "{zigbuild} zigbuild --locked --package writeonce --bin {name} {cargo_flags...} --profile {profile}
+            --target {triple} --target-dir {BUILD_DIRECTORY} -Zbuild-std=std,panic_abort -Zbuild-std-features="
+    )
+    .quiet()
+    .env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"))
+    .env("CARGO_INCREMENTAL", "0")
+    .env("CARGO_ZIGBUILD_PYTHON_PATH", zig.join("python"))
+    .env("RUSTC_BOOTSTRAP", "1")
+    // Cargo has no public setting for sources that rustup did not install.
+    .env("__CARGO_TESTS_ONLY_SRC_ROOT", &rust_sources)
+    .run()
+    .with_context(|| format!("cannot build {name} for {target}"))?;
+
+    let directory = shell.current_dir().join(BUILD_DIRECTORY).join(triple).join(profile);
+    Ok(directory.join(format!("{name}{}", target.suffix())))
+}
+
+/// Keeps every path of this machine out of the binary. Later rules win.
+fn path_remappings(shell: &Shell, rust_sources: &Path) -> Result<Vec<String>> {
+    let cargo_home = env::var_os("CARGO_HOME").context("run this as `cargo xtask`, which sets CARGO_HOME")?;
+    let mut rules = vec![(shell.current_dir(), "writeonce"), (rust_sources.to_owned(), "library")];
+    rules.extend(
+        shell.read_dir(Path::new(&cargo_home).join("registry/src"))?.into_iter().map(|path| (path, "crates")),
+    );
+    Ok(rules.iter().map(|(from, to)| format!("--remap-path-prefix={}={to}", from.display())).collect())
+}
+
+fn linker_flags(target: Target) -> &'static [&'static str] {
+    match target.os() {
+        // Zig supplies the C library and its start-up files.
+        Os::Linux | Os::Wasi => &["-Clink-self-contained=no"],
+        Os::Windows => &[],
+        // The padding is for the load command of a signature.
+        Os::Macos => &["-Clink-arg=-Wl,-headerpad,0x100", "-Clink-arg=-Wl,-dead_strip_dylibs"],
+    }
+}

@@ -1,0 +1,73 @@
+//! Installs pinned tools under `target/tools`, each once.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use xshell::{Shell, cmd};
+
+/// The linker and C library for every target, and the cargo command that drives it.
+const ZIG: &[&str] = &["ziglang==0.15.2", "cargo-zigbuild==0.24.1"];
+
+/// Gives the directory of `cargo-zigbuild`, and of the Python that has `ziglang`.
+pub fn zig(shell: &Shell) -> Result<PathBuf> {
+    python_packages(shell, "zig", ZIG)
+}
+
+/// Installs packages from PyPI in an environment of their own, and gives the directory of its programs.
+pub fn python_packages(shell: &Shell, name: &str, pins: &[&str]) -> Result<PathBuf> {
+    let programs = if cfg!(windows) { "Scripts" } else { "bin" };
+    let prefix = install(shell, name, pins, |prefix| {
+        cmd!(shell, "python3 -m venv {prefix}").run().context("Python 3 with its venv module is needed")?;
+        let python = prefix.join(programs).join("python");
+        Ok(cmd!(shell, "{python} -m pip install --quiet --disable-pip-version-check {pins...}").run()?)
+    })?;
+    Ok(prefix.join(programs))
+}
+
+/// Installs packages from conda-forge, and gives their prefix.
+pub fn conda_packages(shell: &Shell, name: &str, pins: &[&str]) -> Result<PathBuf> {
+    install(shell, name, pins, |prefix| {
+        let create =
+            cmd!(shell, "micromamba create --yes --quiet --prefix {prefix} --channel conda-forge {pins...}");
+        create.run().with_context(|| format!("micromamba is needed to install {name}"))
+    })
+}
+
+/// The sources of this toolchain's standard library, which every stub rebuilds.
+pub fn rust_sources(shell: &Shell) -> Result<PathBuf> {
+    const LIBRARY: &str = "lib/rustlib/src/rust/library";
+    let component = Path::new(&cmd!(shell, "rustc --print sysroot").read()?).join(LIBRARY);
+    let rustc = cmd!(shell, "rustc --version").read()?;
+    let pin = format!("rust-src={}", rustc.split(' ').nth(1).context("rustc did not give its version")?);
+    let add_component = || cmd!(shell, "rustup component add rust-src").quiet().ignore_stderr().run().is_ok();
+    if component.exists() || (!is_installed(shell, "rust-src", &[&pin]) && add_component()) {
+        return Ok(component);
+    }
+    let prefix =
+        conda_packages(shell, "rust-src", &[&pin]).context("`rustup component add rust-src` failed too")?;
+    Ok(prefix.join(LIBRARY))
+}
+
+/// Runs `installer` on a new `target/tools/NAME`, unless that already holds exactly `pins`.
+pub fn install(
+    shell: &Shell,
+    name: &str,
+    pins: &[&str],
+    installer: impl FnOnce(&Path) -> Result<()>,
+) -> Result<PathBuf> {
+    let prefix = prefix(shell, name);
+    if !is_installed(shell, name, pins) {
+        shell.remove_path(&prefix)?;
+        installer(&prefix)?;
+        shell.write_file(prefix.join("pins"), pins.join("\n"))?;
+    }
+    Ok(prefix)
+}
+
+fn is_installed(shell: &Shell, name: &str, pins: &[&str]) -> bool {
+    shell.read_file(prefix(shell, name).join("pins")).is_ok_and(|installed| installed == pins.join("\n"))
+}
+
+fn prefix(shell: &Shell, name: &str) -> PathBuf {
+    shell.current_dir().join("target/tools").join(name)
+}

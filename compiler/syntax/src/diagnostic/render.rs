@@ -14,6 +14,9 @@ pub enum Colour {
     Ansi,
 }
 
+/// How many bytes an excerpt extends from a mark. It keeps the cost from growing with the line or the file.
+const REACH: u32 = 2_000;
+
 /// An underlined part of an excerpt.
 struct Mark<'d> {
     kind: AnnotationKind,
@@ -26,11 +29,14 @@ impl Diagnostic {
     pub fn render(&self, sources: &Sources, colour: Colour) -> String {
         let renderer = if colour == Colour::Ansi { Renderer::styled() } else { Renderer::plain() };
         let level = if self.is_error() { Level::ERROR } else { Level::WARNING };
-        let excerpts = self.marks_by_file().into_iter().map(|((elsewhere, file), marks)| {
+        let mut excerpts = Vec::new();
+        for ((elsewhere, file), marks) in self.marks_by_file() {
             let file = &sources[file];
             // The headline has already named the diagnostic's own file.
-            excerpt(file, &marks).path(elsewhere.then_some(file.path.as_str()))
-        });
+            let path = elsewhere.then_some(file.path.as_str());
+            let neighbours = marks.chunk_by(|a, b| b.span.start - a.span.start <= REACH);
+            excerpts.extend(neighbours.map(|marks| excerpt(file, marks).path(path)));
+        }
         let group = Group::with_level(level)
             .elements(excerpts)
             .elements(self.notes.iter().map(|note| Level::NOTE.message(note)))
@@ -62,21 +68,23 @@ impl Diagnostic {
         for mark in std::iter::once(primary).chain(related) {
             files.entry((mark.span.file != self.span.file, mark.span.file)).or_default().push(mark);
         }
+        files.values_mut().for_each(|marks| marks.sort_by_key(|mark| mark.span));
         files
     }
 }
 
-/// Only the lines from the first mark to the last are handed over, so that the cost does not grow with the file.
+/// The lines from the first of `marks` to the last.
 fn excerpt<'d>(file: &'d SourceFile, marks: &[Mark<'d>]) -> Snippet<'d, Annotation<'d>> {
-    let lines = marks.iter().map(|mark| file.line(mark.span.start));
-    let (first, last) = (lines.clone().min().unwrap_or(1), lines.max().unwrap_or(1));
-    let shown = file.line_range(first).start..file.line_range(last).end;
+    let line_at = |offset| file.line_range(file.line(offset));
+    let boundary = |offset: u32| file.text.floor_char_boundary(offset as usize);
+    let (first, last) = (marks[0].span.start, marks[marks.len() - 1].span.start);
+    let start = line_at(first).start.max(boundary(first.saturating_sub(REACH)));
+    let end = line_at(last).end.min(boundary(last + REACH)).max(start);
     let annotations = marks.iter().map(|mark| {
         // Something that spans lines is underlined on its first.
-        let line_end = file.line_range(file.line(mark.span.start)).end;
-        let offset = |at: u32| file.text.floor_char_boundary(line_end.min(at as usize)) - shown.start;
+        let offset = |at| boundary(at).min(line_at(mark.span.start).end).clamp(start, end) - start;
         let label = Some(mark.label).filter(|label| !label.is_empty());
         mark.kind.span(offset(mark.span.start)..offset(mark.span.end)).label(label)
     });
-    Snippet::source(&file.text[shown.clone()]).line_start(first as usize).annotations(annotations)
+    Snippet::source(&file.text[start..end]).line_start(file.line(first) as usize).annotations(annotations)
 }

@@ -73,7 +73,9 @@ impl<'a> Parser<'a> {
 
     fn tighter_than(&mut self, floor: Level) -> Parsed<Expr<'a>> {
         let start = self.span();
-        let mut left = self.operand()?;
+        // An operand's depth is measured apart from that of its neighbours.
+        let neighbours = std::mem::replace(&mut self.deepest, self.depth);
+        let mut left = self.unary()?;
         while let Some((level, operator)) = self.operator().filter(|&(level, _)| level > floor) {
             let kind = match operator {
                 Operator::Joining(join) => join(self.joined(left, level)?),
@@ -89,6 +91,7 @@ impl<'a> Parser<'a> {
             };
             left = Expr { kind, span: self.span_from(start) };
         }
+        self.deepest = self.deepest.max(neighbours);
         Ok(left)
     }
 
@@ -109,14 +112,6 @@ impl<'a> Parser<'a> {
             operations.push(Operation { op, op_span: self.advance(), operand: self.tighter_than(level)? });
         }
         Ok(self.slice(&operations))
-    }
-
-    /// Measures each operand's depth apart from that of its neighbours.
-    fn operand(&mut self) -> Parsed<Expr<'a>> {
-        let neighbours = std::mem::replace(&mut self.deepest, self.depth);
-        let operand = self.unary();
-        self.deepest = self.deepest.max(neighbours);
-        operand
     }
 
     fn unary(&mut self) -> Parsed<Expr<'a>> {

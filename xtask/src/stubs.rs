@@ -65,7 +65,7 @@ const STUB: Binary = Binary {
 
 /// Builds `binary` with a standard library of its own, which has no backtraces, and gives its path.
 pub fn cross_build(shell: &Shell, binary: &Binary, target: Target) -> Result<PathBuf> {
-    let Binary { name, profile, cargo_flags, rustc_flags } = binary;
+    let Binary { name, profile, cargo_flags, rustc_flags } = *binary;
     let triple = target.triple();
     let zig = tools::zig(shell)?;
     let rust_sources = tools::rust_sources(shell)?;

@@ -5,6 +5,8 @@ pub mod builtins;
 mod fingerprint;
 pub mod graph;
 mod id;
+pub mod image;
+pub mod instructions;
 pub mod layout;
 pub mod payload;
 mod target;

@@ -1,0 +1,1 @@
+//! Images, whole and damaged.

@@ -2,6 +2,7 @@
 
 mod check;
 mod completions;
+mod explain;
 mod new;
 
 use std::ffi::OsString;
@@ -48,6 +49,8 @@ pub enum Command {
     New(new::Args),
     /// Report every diagnostic that a build would, and write nothing
     Check(check::Args),
+    /// Explain a diagnostic code, with a wrong and a right example
+    Explain(explain::Args),
     /// Print a completion script for a shell
     Completions(completions::Args),
 }
@@ -57,6 +60,7 @@ impl Command {
         match self {
             Command::New(args) => new::run(args),
             Command::Check(args) => check::run(args),
+            Command::Explain(args) => explain::run(args),
             Command::Completions(args) => completions::run(args),
         }
     }

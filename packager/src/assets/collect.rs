@@ -67,7 +67,7 @@ pub fn collect(selection: &Selection) -> Result<Collected> {
     })
 }
 
-fn exclusions(root: &Path, patterns: &[String]) -> Result<Gitignore> {
+pub fn exclusions(root: &Path, patterns: &[String]) -> Result<Gitignore> {
     let bad_pattern = |cause| Error(format!("bad pattern in `exclude`: {cause}"));
     let mut builder = GitignoreBuilder::new(root);
     for pattern in patterns {

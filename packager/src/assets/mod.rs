@@ -3,5 +3,5 @@
 mod collect;
 mod pack;
 
-pub use collect::{AssetFile, Collected, Selection, Skipped, collect};
+pub use collect::{AssetFile, Collected, Selection, Skipped, collect, exclusions};
 pub use pack::PackedAssets;

@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use ignore::gitignore::GitignoreBuilder;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::failure::{Failure, Outcome};
@@ -11,13 +10,7 @@ const SKIPPED_DIRECTORIES: [&str; 3] = ["target", "data", "node_modules"];
 
 /// Every `.wo` file in sorted order, with its path from the root. `exclude` holds patterns as in `.gitignore`.
 pub fn sources(root: &Path, exclude: &[String]) -> Outcome<Vec<(PathBuf, String)>> {
-    let mut excluded = GitignoreBuilder::new("");
-    for pattern in exclude {
-        excluded
-            .add_line(None, pattern)
-            .map_err(|error| Failure::new(format!("`exclude` in wo.toml: {error}")))?;
-    }
-    let excluded = excluded.build()?;
+    let excluded = wo_packager::assets::exclusions(root, exclude)?;
     let is_skipped = |path: &Path, is_directory: bool| {
         let name = path.file_name().unwrap_or_default();
         name.as_encoded_bytes().starts_with(b".")

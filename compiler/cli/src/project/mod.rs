@@ -7,6 +7,7 @@ mod manifest;
 use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 pub use manifest::{Manifest, Windows, check_name};
 use wo_syntax::source::MAX_FILE_SIZE;
@@ -14,13 +15,15 @@ use wo_syntax::{Code, Diagnostic, Sources, Span};
 
 use crate::failure::{Failure, Outcome};
 
+const WHAT_TO_NAME: &str = "name a `.wo` file or a project's directory; `woc new NAME` makes one";
+
 pub struct Project {
     /// The directory that was given, or the one that holds the file that was given.
     pub root: PathBuf,
     /// From `wo.toml`, or else that of the directory or file.
     pub name: String,
     pub manifest: Manifest,
-    pub sources: Sources,
+    pub sources: Arc<Sources>,
     /// The sources and `wo.toml`, which no output may overwrite.
     pub inputs: Vec<PathBuf>,
     /// A diagnostic for each source that is not UTF-8.
@@ -29,10 +32,8 @@ pub struct Project {
 
 impl Project {
     pub fn open(path: &Path) -> Outcome<Project> {
-        let metadata = fs::metadata(path).map_err(|error| {
-            Failure::io("read", path, error)
-                .help("name a `.wo` file or a project's directory; `woc new NAME` makes one")
-        })?;
+        let metadata =
+            fs::metadata(path).map_err(|error| Failure::io("read", path, error).help(WHAT_TO_NAME))?;
         if metadata.is_dir() { Project::directory(path) } else { Project::single_file(path) }
     }
 
@@ -42,12 +43,8 @@ impl Project {
             return Project::directory(root);
         }
         let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        let mut project = Project::empty(root, name, Manifest::default());
-        project.add_source(
-            path.to_owned(),
-            path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
-        )?;
-        Ok(project)
+        let relative = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        Project::load(root, name, Manifest::default(), vec![(path.to_owned(), relative)])
     }
 
     fn directory(root: &Path) -> Outcome<Project> {
@@ -62,40 +59,35 @@ impl Project {
         let found = discovery::sources(root, &manifest.exclude)?;
         if found.is_empty() {
             let empty = Failure::new(format!("there is no `.wo` file in `{}`", root.display()));
-            return Err(empty.help("name a `.wo` file or a project's directory; `woc new NAME` makes one"));
+            return Err(empty.help(WHAT_TO_NAME));
         }
-        let mut project = Project::empty(root, name, manifest);
-        for (path, relative) in found {
-            project.add_source(path, relative)?;
-        }
+        let mut project = Project::load(root, name, manifest, found)?;
         project.inputs.extend(has_manifest.then_some(manifest_path));
         Ok(project)
     }
 
-    fn empty(root: &Path, name: String, manifest: Manifest) -> Project {
-        Project {
-            root: root.to_owned(),
-            name,
-            manifest,
-            sources: Sources::default(),
-            inputs: vec![],
-            undecodable: vec![],
-        }
-    }
-
-    fn add_source(&mut self, path: PathBuf, relative: String) -> Outcome<()> {
-        match encoding::decode(read(&path)?) {
-            Ok(text) => drop(self.sources.add(relative, text)),
-            Err(fault) => {
-                let file = self.sources.add(relative, fault.legible);
-                let at = self.sources[file].text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
-                let diagnostic =
-                    Diagnostic::new(Code::UnknownCharacter, Span::new(file, at..at), fault.message);
-                self.undecodable.push(diagnostic.help(encoding::HELP));
+    /// `files` holds each source's path on disk, and its path from the root.
+    fn load(
+        root: &Path,
+        name: String,
+        manifest: Manifest,
+        files: Vec<(PathBuf, String)>,
+    ) -> Outcome<Project> {
+        let (mut sources, mut inputs, mut undecodable) = (Sources::default(), Vec::new(), Vec::new());
+        for (path, relative) in files {
+            match encoding::decode(read(&path)?) {
+                Ok(text) => drop(sources.add(relative, text)),
+                Err(fault) => {
+                    let file = sources.add(relative, fault.legible);
+                    let at = sources[file].text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
+                    let diagnostic =
+                        Diagnostic::new(Code::UnknownCharacter, Span::new(file, at..at), fault.message);
+                    undecodable.push(diagnostic.help(encoding::HELP));
+                }
             }
+            inputs.push(path);
         }
-        self.inputs.push(path);
-        Ok(())
+        Ok(Project { root: root.to_owned(), name, manifest, sources: Arc::new(sources), inputs, undecodable })
     }
 }
 

@@ -1,9 +1,13 @@
 //! The compiler's phases, in order.
 
+mod compiled;
+
 use std::{fs, panic, thread};
 
 use wo_syntax::diagnostic::{self, has_errors};
 use wo_syntax::{Arena, Diagnostic};
+
+pub use compiled::Compiled;
 
 use crate::failure::{Failure, Outcome};
 use crate::options::CompileArgs;
@@ -19,11 +23,6 @@ pub enum Purpose {
     Image,
     /// The `test` blocks are compiled, and `main` is optional.
     Tests,
-}
-
-pub struct Compiled {
-    /// The `.wob`, which is the same for every target.
-    pub image: Vec<u8>,
 }
 
 /// Compiles a project, and prints its diagnostics.

@@ -1,0 +1,52 @@
+//! A compiled program, and what it comes to on each target.
+
+use std::sync::Arc;
+
+use wo_format::builtins::{Builtin, Needs};
+use wo_format::{Os, Target};
+use wo_syntax::{Code, Diagnostic, Sources, Span, diagnostic};
+
+use crate::failure::{Failure, Outcome};
+use crate::options::CompileArgs;
+use crate::report;
+
+pub struct Compiled {
+    /// The `.wob`, which is the same for every target.
+    pub image: Vec<u8>,
+    /// The first use of each builtin that the program can reach.
+    pub(super) reached: Vec<(Builtin, Span)>,
+    pub(super) sources: Arc<Sources>,
+    pub(super) options: CompileArgs,
+}
+
+impl Compiled {
+    /// A diagnostic for each library member that the program can reach and the target lacks.
+    pub fn unsupported(&self, target: Target) -> Vec<Diagnostic> {
+        let lacking = self.reached.iter().filter_map(|&(builtin, span)| {
+            let facility = match (builtin.needs(), target.os()) {
+                (Needs::Processes, Os::Wasi) => "processes",
+                (Needs::Sockets, Os::Wasi) => "sockets",
+                _ => return None,
+            };
+            let message =
+                format!("`{}` is not available on {target}, which has no {facility}", builtin.path());
+            let help = "leave it out of this build with `#if FLAG` and `-D FLAG`, or choose another target";
+            Some(Diagnostic::new(Code::UnknownLibraryMember, span, message).help(help))
+        });
+        let mut lacking = lacking.collect();
+        diagnostic::sort(&mut lacking);
+        lacking
+    }
+
+    /// Reports what is [`unsupported`](Self::unsupported), and fails if anything is.
+    pub fn require(&self, target: Target) -> Outcome<()> {
+        let lacking = self.unsupported(target);
+        report::diagnostics(&lacking, &self.sources, self.options.message_format);
+        if lacking.is_empty() { Ok(()) } else { Err(Failure::Reported) }
+    }
+
+    /// `None` where the program is to be interpreted.
+    pub fn native_code(&self, _target: Target) -> Outcome<Option<Vec<u8>>> {
+        Ok(None)
+    }
+}

@@ -281,6 +281,10 @@ impl Terminator {
         }
     }
 
+    pub fn redirect(&mut self, from: BlockId, to: BlockId) {
+        self.for_each_successor_mut(|target| *target = if *target == from { to } else { *target });
+    }
+
     pub fn for_each_successor_mut(&mut self, mut visit: impl FnMut(&mut BlockId)) {
         match self {
             Self::Jump(target, _) => visit(target),

@@ -22,11 +22,14 @@ fn require(holds: bool, rule: &str) -> Verdict {
 
 /// The first broken rule, with the instruction and its function.
 pub fn verify(program: &Program) -> Verdict {
-    program.functions.iter().try_for_each(|function| {
-        Verifier::new(program, function)
-            .function()
-            .map_err(|fault| format!("{fault}\n{}", program.show(function)))
-    })
+    program.functions.iter().try_for_each(|function| verify_function(program, function))
+}
+
+/// Checks a function that is, or is about to be, one of `program`'s.
+pub fn verify_function(program: &Program, function: &Function) -> Verdict {
+    Verifier::new(program, function)
+        .function()
+        .map_err(|fault| format!("{fault}\n{}", program.show(function)))
 }
 
 struct Verifier<'a> {

@@ -1,0 +1,7 @@
+//! Passes that would cost an interpreter more instructions than they save, and so run only ahead of machine code.
+
+mod expose;
+mod select;
+
+pub use expose::expose_lists;
+pub use select::form_selects;

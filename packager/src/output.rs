@@ -82,7 +82,8 @@ impl Outputs {
             refuse!("the output {shown} is not a regular file; choose another with -o");
         }
         let Ok(existing) = Handle::from_path(path) else { return Ok(()) };
-        if self.inputs.iter().any(|input| Handle::from_path(input).is_ok_and(|input| input == existing)) {
+        let mut files = self.inputs.iter().filter(|input| input.is_file());
+        if files.any(|input| Handle::from_path(input).is_ok_and(|input| input == existing)) {
             refuse!("the output {shown} is an input of this build; choose another with -o");
         }
         Ok(())

@@ -72,6 +72,10 @@ pub fn cross_build(shell: &Shell, binary: &Binary, target: Target) -> Result<Pat
 
     let mut flags = path_remappings(shell, &rust_sources)?;
     flags.extend(rustc_flags.iter().chain(linker_flags(target)).map(ToString::to_string));
+    if target.os() == Os::Wasi {
+        flags.extend(tools::wasi_libc(shell)?.iter().map(|file| format!("-Clink-arg={}", file.display())));
+        flags.push(format!("-L{}", tools::prefix(shell, "wasi-libc").display()));
+    }
     let zigbuild = zig.join("cargo-zigbuild");
     cmd!(
         shell,

@@ -13,6 +13,30 @@ pub fn zig(shell: &Shell) -> Result<PathBuf> {
     python_packages(shell, "zig", ZIG)
 }
 
+/// The start-up file and the C libraries for WASI, in the order of linking. Zig builds them for its first link.
+pub fn wasi_libc(shell: &Shell) -> Result<Vec<PathBuf>> {
+    const FILES: [&str; 4] = ["crt1-command.o", "libc.a", "libzigc.a", "libcompiler_rt.a"];
+    let python = zig(shell)?.join("python");
+    let prefix = install(shell, "wasi-libc", ZIG, |prefix| {
+        let scratch = shell.create_temp_dir()?;
+        let (source, module) = (scratch.path().join("empty.c"), scratch.path().join("empty.wasm"));
+        shell.write_file(&source, "int main(void) { return 0; }\n")?;
+        let link = cmd!(shell, "{python} -m ziglang cc -target wasm32-wasi -O2 -s {source} -o {module}");
+        let log =
+            link.env("ZIG_VERBOSE_LINK", "1").env("ZIG_GLOBAL_CACHE_DIR", scratch.path()).read_stderr()?;
+        let linked = || log.lines().last().into_iter().flat_map(str::split_whitespace).map(Path::new);
+        shell.create_dir(prefix)?;
+        for name in FILES {
+            let built = linked()
+                .find(|path| path.ends_with(name))
+                .with_context(|| format!("zig did not link {name}"))?;
+            shell.copy_file(built, prefix.join(name))?;
+        }
+        Ok(())
+    })?;
+    Ok(FILES.map(|name| prefix.join(name)).to_vec())
+}
+
 /// Installs packages from PyPI in an environment of their own, and gives the directory of its programs.
 pub fn python_packages(shell: &Shell, name: &str, pins: &[&str]) -> Result<PathBuf> {
     let programs = if cfg!(windows) { "Scripts" } else { "bin" };
@@ -68,6 +92,6 @@ fn is_installed(shell: &Shell, name: &str, pins: &[&str]) -> bool {
     shell.read_file(prefix(shell, name).join("pins")).is_ok_and(|installed| installed == pins.join("\n"))
 }
 
-fn prefix(shell: &Shell, name: &str) -> PathBuf {
+pub fn prefix(shell: &Shell, name: &str) -> PathBuf {
     shell.current_dir().join("target/tools").join(name)
 }

@@ -3,6 +3,7 @@
 mod commands;
 pub mod failure;
 pub mod options;
+pub mod packaging;
 pub mod pipeline;
 pub mod project;
 mod report;

@@ -1,9 +1,14 @@
 //! The commands, one to a file.
 
+mod build;
 mod check;
 mod completions;
 mod explain;
+mod extract;
+mod inspect;
 mod new;
+mod targets;
+mod verify;
 
 use std::ffi::OsString;
 
@@ -47,10 +52,20 @@ pub struct CommandLine {
 pub enum Command {
     /// Make a new project
     New(new::Args),
+    /// Compile a program into one executable, for this machine or any target
+    Build(build::Args),
     /// Report every diagnostic that a build would, and write nothing
     Check(check::Args),
     /// Explain a diagnostic code, with a wrong and a right example
     Explain(explain::Args),
+    /// Describe an app or an image without running it
+    Inspect(inspect::Args),
+    /// Check every hash in an app or an image
+    Verify(verify::Args),
+    /// Write out the image and the assets of an app
+    Extract(extract::Args),
+    /// List the targets, and where each one's stub comes from
+    Targets,
     /// Print a completion script for a shell
     Completions(completions::Args),
 }
@@ -59,6 +74,11 @@ impl Command {
     pub fn run(self) -> Outcome {
         match self {
             Command::New(args) => new::run(args),
+            Command::Build(args) => build::run(args),
+            Command::Inspect(args) => inspect::run(args),
+            Command::Verify(args) => verify::run(args),
+            Command::Extract(args) => extract::run(args),
+            Command::Targets => targets::run(),
             Command::Check(args) => check::run(args),
             Command::Explain(args) => explain::run(args),
             Command::Completions(args) => completions::run(args),

@@ -1,0 +1,120 @@
+//! From a compiled program to executables: what `build`, `run --target` and `dist` share.
+
+mod built;
+mod options;
+pub mod runner;
+mod stubs;
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+use wo_format::Target;
+use wo_packager::assets::{Collected, PackedAssets};
+use wo_packager::{App, Layout, Outputs, Stub, WindowsDetails};
+
+use crate::failure::{Failure, Outcome};
+use crate::pipeline::Compiled;
+use crate::project::Project;
+
+pub use built::Built;
+pub use options::{Choice, PackArgs, Targets};
+pub use stubs::stub_sources;
+
+/// Writes one program for any number of targets. Its assets are packed once.
+pub struct Packer<'a> {
+    project: &'a Project,
+    compiled: &'a Compiled,
+    layout: Layout,
+    pub assets: Collected,
+    pub packed: PackedAssets,
+    windows: WindowsDetails,
+}
+
+/// A target, and the stub that was found for it.
+pub struct Planned {
+    pub choice: Choice,
+    pub stub: Stub,
+}
+
+/// An app that has been written, but not committed.
+pub struct Written<'o> {
+    pub file: &'o mut File,
+    pub is_native: bool,
+}
+
+/// Finds every stub first, so that a missing one is reported before any work is done.
+pub fn plan(choices: &[Choice], options: &PackArgs) -> Outcome<Vec<Planned>> {
+    let sources = stub_sources(options.runtime.clone());
+    choices.iter().map(|&choice| Ok(Planned { choice, stub: sources.find(choice.named())? })).collect()
+}
+
+impl<'a> Packer<'a> {
+    /// `outputs` are the paths that will be written, which are never taken for assets. There is at least one.
+    pub fn new(
+        project: &'a Project,
+        compiled: &'a Compiled,
+        options: &PackArgs,
+        outputs: &[PathBuf],
+    ) -> Outcome<Packer<'a>> {
+        let assets = options.assets(project, outputs)?;
+        let packed = PackedAssets::pack(&assets.files, Outputs::scratch_directory(&outputs[0]))?;
+        let manifest = &project.manifest;
+        let windows = WindowsDetails {
+            icon: manifest.windows.icon.as_ref().map(|icon| project.root.join(icon)),
+            version: manifest.version.clone(),
+            description: manifest.description.clone(),
+            company: manifest.windows.company.clone(),
+            copyright: manifest.windows.copyright.clone(),
+            console: manifest.windows.console.unwrap_or(true),
+        };
+        Ok(Packer { project, compiled, layout: options.layout(), assets, packed, windows })
+    }
+
+    /// A set of outputs that will refuse to replace anything that this build reads.
+    pub fn outputs(&self, plan: &[Planned]) -> Outputs {
+        let mut inputs = self.project.inputs.clone();
+        inputs.extend(plan.iter().filter_map(|planned| planned.stub.origin.path().map(Path::to_owned)));
+        inputs.extend(self.assets.files.iter().map(|asset| asset.path.clone()));
+        inputs.extend(self.windows.icon.clone());
+        inputs.extend(std::env::current_exe());
+        Outputs::new(inputs)
+    }
+
+    pub fn write<'o>(
+        &self,
+        planned: &Planned,
+        path: &Path,
+        outputs: &'o mut Outputs,
+    ) -> Outcome<Written<'o>> {
+        if path.extension().is_some_and(|extension| extension == "wo") {
+            let refusal = Failure::new(format!("the output {} is the name of a source file", path.display()));
+            return Err(refusal.help("choose another with -o"));
+        }
+        let target: Target = planned.choice.target();
+        let native = if self.layout == Layout::Append { None } else { self.compiled.native_code(target)? };
+        let app = App {
+            name: &self.project.name,
+            target,
+            layout: self.layout,
+            image: &self.compiled.image,
+            native: native.as_deref(),
+            assets: &self.packed,
+            windows: &self.windows,
+        };
+        Ok(Written { file: app.write(&planned.stub, path, outputs)?, is_native: native.is_some() })
+    }
+}
+
+/// "1 asset", "2 assets".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// A size for people to read.
+pub fn readable_size(bytes: u64) -> String {
+    match bytes {
+        0..10_000 => counted(bytes as usize, "byte"),
+        10_000..10_000_000 => format!("{} KB", (bytes + 500) / 1000),
+        _ => format!("{} MB", (bytes + 500_000) / 1_000_000),
+    }
+}

@@ -15,8 +15,7 @@ pub struct Bytecode<'a> {
     pub sites: Sites,
     pub vtables: Vec<Vtable<'a>>,
     pub routines: Vec<Routine>,
-    /// The routine of each of the description's entries.
-    pub entries: Vec<u32>,
+    pub main: Option<u32>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -183,7 +182,7 @@ impl Wire<'_> for Constant {
     }
 }
 
-wire_struct!(Bytecode<'a> { stack_words, constants, sites, vtables, routines, entries });
+wire_struct!(Bytecode<'a> { stack_words, constants, sites, vtables, routines, main });
 wire_struct!(Vtable<'a> { name, slots });
 wire_struct!(Method { class, routine });
 wire_struct!(Routine { origin, parameters, taken, registers, code, lines, holds, handlers });

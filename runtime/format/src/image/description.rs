@@ -22,8 +22,6 @@ pub struct Description<'a> {
     pub origins: Vec<Origin<'a>>,
     /// Those that the program can call, in the order of their numbers.
     pub builtins: Vec<Builtin>,
-    /// The names of the `test` blocks.
-    pub tests: Vec<&'a str>,
     pub main: Option<Main>,
 }
 
@@ -44,14 +42,7 @@ pub struct Main {
     pub returns_status: bool,
 }
 
-impl Description<'_> {
-    /// An engine starts at one of the program's *entries*: each test in turn, and after them `main`.
-    pub fn entry_count(&self) -> usize {
-        self.tests.len() + usize::from(self.main.is_some())
-    }
-}
-
-wire_struct!(Description<'a> { name, version, audit, types, texts, files, origins, builtins, tests, main });
+wire_struct!(Description<'a> { name, version, audit, types, texts, files, origins, builtins, main });
 wire_struct!(Origin<'a> { name, class, file, hidden });
 wire_struct!(Main { takes_arguments, returns_status });
 wire_struct!(Class { name, shared, fields, claimed_fields });

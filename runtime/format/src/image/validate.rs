@@ -8,7 +8,8 @@
 //! Registers have no types, so nothing here shows that an instruction is given the kind of word that it expects.
 
 use super::{
-    Bytecode, Constant, Description, Instruction, LINK_REGISTERS, MAX_REGISTERS, MAX_STACK_WORDS, Routine,
+    Bytecode, Constant, Description, Instruction, LINK_REGISTERS, MAX_REGISTERS, MAX_STACK_WORDS, Main,
+    Routine,
 };
 use crate::builtins::Builtin;
 use crate::instructions::{Opcode, Operand};
@@ -67,9 +68,12 @@ pub fn bytecode(bytecode: &Bytecode, description: &Description) -> Verdict {
             .all(|method| is_routine(method.routine) && within(method.class.0, description.types.kinds()));
         require(known && vtable.slots.len().is_power_of_two(), "a vtable is malformed")?;
     }
-    let entries = &bytecode.entries;
-    let entered = entries.len() == description.entry_count() && entries.iter().copied().all(is_routine);
-    require(entered, "main or a test has no code")?;
+    let is_main = |main: Main, routine: u32| {
+        is_routine(routine) && bytecode.routines[routine as usize].parameters == main.takes_arguments.into()
+    };
+    let entered =
+        description.main.is_none_or(|main| bytecode.main.is_some_and(|routine| is_main(main, routine)));
+    require(entered, "main has no code")?;
     bytecode.routines.iter().try_for_each(|routine| RoutineCheck { bytecode, description, routine }.all())
 }
 

@@ -1,0 +1,118 @@
+//! Loads and stores. Every instruction on an element checks its index, which costs less than one more dispatch, so an
+//! access takes the place of the check before it wherever it can.
+
+use wo_format::instructions::Opcode;
+use wo_format::layout::WORD_BYTES;
+use wo_format::types::TypeId;
+use wo_ir::{FieldId, Place, Value};
+
+use super::Selector;
+use crate::draft::{Register, Step};
+
+/// How many checks back a load looks for its own.
+const CHECKS_SEARCHED: usize = 4;
+
+/// An index check that stands alone so far.
+pub(super) struct Check {
+    /// The multi and the index.
+    operands: [Value; 2],
+    /// Among the steps of its block.
+    position: usize,
+}
+
+impl Selector<'_> {
+    /// How many words into its object a field lies.
+    pub(super) fn slot(&self, field: FieldId) -> u32 {
+        field.offset(self.types) / WORD_BYTES
+    }
+
+    pub(super) fn check_index(&mut self, list: Value, index: Value) {
+        self.emit_on(Opcode::CheckIndex, &[], &[list, index]);
+        let position = self.steps().len() - 1;
+        self.checks.push(Check { operands: [list, index], position });
+    }
+
+    pub(super) fn load(&mut self, to: Register, place: Place) {
+        match place {
+            Place::Field { object, field } => self.get(to, object, self.slot(field)),
+            Place::Cell { cell, .. } => self.copy(to, self.source(cell)),
+            Place::Ref { address, ty: TypeId::BOOL } => self.emit_on(Opcode::GetFlag, &[to], &[address]),
+            Place::Ref { address, .. } => self.get(to, address, 0),
+            Place::Element { list, index, ty } => self.load_element(to, list, index, ty),
+            Place::Item { .. } => unreachable!("only native code has items"),
+        }
+    }
+
+    fn get(&mut self, to: Register, object: Value, slot: u32) {
+        let object = self.register(object);
+        self.emit(Opcode::Get, &[to, object, slot]);
+    }
+
+    fn load_element(&mut self, to: Register, list: Value, index: Value, ty: TypeId) {
+        let opcode = if ty == TypeId::BOOL { Opcode::GetFlagElement } else { Opcode::GetElement };
+        let recent = self.checks.len().saturating_sub(CHECKS_SEARCHED)..self.checks.len();
+        let own = recent.rev().find(|&check| self.checks[check].operands == [list, index]);
+        let Some(own) = own else { return self.emit_on(opcode, &[to], &[list, index]) };
+        let position = self.checks.remove(own).position;
+        if let Step::Do(check) = &mut self.steps()[position] {
+            check.opcode = opcode;
+            check.operands.insert(0, to);
+        }
+    }
+
+    pub(super) fn store(&mut self, place: Place, value: Value) {
+        match place {
+            Place::Field { object, field } => self.set(object, self.slot(field), value),
+            Place::Cell { cell, .. } => {
+                let cell = self.register(cell);
+                self.copy(cell, self.source(value));
+            }
+            Place::Ref { address, ty: TypeId::BOOL } => self.emit_on(Opcode::SetFlag, &[], &[address, value]),
+            Place::Ref { address, .. } => self.set(address, 0, value),
+            Place::Element { list, index, ty } => self.store_element(list, index, ty, value),
+            Place::Item { .. } => unreachable!("only native code has items"),
+        }
+        self.checks.clear();
+    }
+
+    fn set(&mut self, object: Value, slot: u32, value: Value) {
+        let object = self.register(object);
+        let (opcode, value) = match self.constant(value) {
+            Some(constant) => (Opcode::SetConstant, constant),
+            None => (Opcode::Set, self.register(value)),
+        };
+        self.emit(opcode, &[object, slot, value]);
+    }
+
+    fn store_element(&mut self, list: Value, index: Value, ty: TypeId, value: Value) {
+        let opcode = if ty == TypeId::BOOL { Opcode::SetFlagElement } else { Opcode::SetElement };
+        let end = self.steps().len();
+        let is_own = |check: &mut Check| check.operands == [list, index] && check.position + 1 == end;
+        if self.checks.pop_if(is_own).is_some()
+            && let Some(Step::Do(check)) = self.steps().pop()
+        {
+            self.site = check.site;
+            self.emit_on(opcode, &check.operands, &[value]);
+        } else {
+            self.emit_on(opcode, &[], &[list, index, value]);
+        }
+    }
+
+    pub(super) fn address(&mut self, to: Register, place: Place) {
+        match place {
+            Place::Field { object, field } => {
+                self.with_int(Opcode::AddConstant, to, object, field.offset(self.types).into());
+            }
+            Place::Cell { cell, .. } => self.emit_on(Opcode::AddressOf, &[to], &[cell]),
+            Place::Ref { address, .. } => {
+                self.rename(to, address);
+            }
+            Place::Element { list, index, ty } => {
+                let bits = if ty == TypeId::BOOL { 0 } else { WORD_BYTES.ilog2() };
+                let operands = [to, self.register(list), self.register(index), bits];
+                self.emit(Opcode::ElementAddress, &operands);
+            }
+            Place::Item { .. } => unreachable!("only native code has items"),
+        }
+    }
+}

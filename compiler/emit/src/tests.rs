@@ -1,0 +1,1 @@
+//! The emitter on Core IR that is built by hand.

@@ -34,7 +34,7 @@ pub const TARGETS: &[Target] = &[
     },
     Target { name: "macos-x64", stub: "wovm-macos-x64", home: Some(("macos", "x86_64")), runners: &[] },
     Target { name: "macos-arm64", stub: "wovm-macos-arm64", home: Some(("macos", "aarch64")), runners: &[] },
-    Target { name: "wasi", stub: "wovm-wasi.wasm", home: None, runners: &["wasmtime"] },
+    Target { name: "wasi", stub: "wovm-wasi.wasm", home: None, runners: &["wasmtime", "node"] },
     Target { name: "js", stub: "wovm-wasi.wasm", home: None, runners: &["node"] },
 ];
 

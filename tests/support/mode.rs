@@ -164,7 +164,7 @@ pub fn stub_directory() -> PathBuf {
 }
 
 /// The `woc` under test, or the program of another name beside it.
-fn program(name: &str) -> PathBuf {
+pub fn program(name: &str) -> PathBuf {
     path_from("WO_TEST_WOC", env!("CARGO_BIN_EXE_woc"))
         .with_file_name(format!("{name}{}", env::consts::EXE_SUFFIX))
 }

@@ -87,6 +87,8 @@ pub fn cross_build(shell: &Shell, binary: &Binary, target: Target) -> Result<Pat
     .env("CARGO_INCREMENTAL", "0")
     .env("CARGO_ZIGBUILD_PYTHON_PATH", zig.join("python"))
     .env("RUSTC_BOOTSTRAP", "1")
+    // The linker's time stamp in a PE header.
+    .env("SOURCE_DATE_EPOCH", "0")
     // Cargo has no public setting for sources that rustup did not install.
     .env("__CARGO_TESTS_ONLY_SRC_ROOT", &rust_sources)
     .run()

@@ -113,7 +113,8 @@ impl Elf<'_> {
     }
 
     fn segments_end(&self) -> Result<u64> {
-        self.segments.iter().try_fold(0, |end: u64, segment| {
+        let mut filled = self.segments.iter().filter(|segment| segment.p_filesz.get(LE) != 0);
+        filled.try_fold(0, |end: u64, segment| {
             let (offset, size) = (segment.p_offset.get(LE), segment.p_filesz.get(LE));
             raw::bytes_at(self.bytes, offset, size)?;
             Ok(end.max(offset + size))

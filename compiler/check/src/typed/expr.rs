@@ -77,7 +77,7 @@ pub enum ExprKind {
     },
     /// A receiver is the first argument.
     ///
-    /// A `mut` argument need not be a place. If the callee may replace it wholly it is no `Wrap` or `Upcast`, and is an
+    /// A `mut` argument need not be a place. If it is one that the callee may replace wholly, it is no `Wrap` or `Upcast`, and is an
     /// `Unwrap` only where T and `?T` are the same word.
     Call {
         callee: Callee,

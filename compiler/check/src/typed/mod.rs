@@ -14,12 +14,14 @@
 
 mod expr;
 mod stmt;
+mod walk;
 
 use std::collections::BTreeMap;
 use std::ops::Index;
 
 pub use expr::*;
 pub use stmt::*;
+pub use walk::Node;
 pub use wo_format::builtins::{Builtin, Mode};
 use wo_format::types::{InterfaceId, TypeId, Types};
 use wo_syntax::Span;

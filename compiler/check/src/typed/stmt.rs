@@ -33,9 +33,9 @@ pub enum StmtKind {
         place: Expr,
         value: Expr,
     },
-    /// `place += value` and so on, on Ints or Floats, or `+=` on Texts, which joins them.
+    /// `place += value` and so on, on Ints or Floats.
     ///
-    /// The place is one that `Assign` takes, and an `Entry` starts a missing value at zero or `""`. It may also be an
+    /// The place is one that `Assign` takes, and an `Entry` starts a missing value at zero. It may also be an
     /// `Unwrap` of one: then the `?T` inside is read, unwrapped, and stored again as a `?T`.
     Update {
         place: Expr,

@@ -1,0 +1,412 @@
+//! Calls of builtins and library members, checked against the signatures in their table.
+
+use wo_format::builtins::Pattern;
+use wo_format::types::{Passing, Type, TypeId};
+use wo_syntax::{Code, Diagnostic, Span, ast};
+
+use super::convert::{Reason, narrowing_of, without_narrowing};
+use super::names::Callable;
+use super::places::is_place;
+use super::{Checker, Hint, UNKNOWN};
+use crate::typed::*;
+use crate::wording::{counted, listed};
+
+/// What T, K and V stand for in one call.
+#[derive(Default)]
+struct Bindings {
+    any: Hint,
+    key: Hint,
+    value: Hint,
+}
+
+pub fn only_in_for(name: &str, span: Span) -> Diagnostic {
+    Diagnostic::new(Code::CannotLower, span, format!("`{name}` can only be the subject of a `for`"))
+        .help(format!("write `for x in {name}(…) {{ … }}`"))
+}
+
+impl<'a> Checker<'_, 'a> {
+    pub(super) fn builtin_call(
+        &mut self,
+        overloads: &'static [Builtin],
+        args: &'a [ast::Expr<'a>],
+        hint: Hint,
+        span: Span,
+    ) -> Expr {
+        let mut fitting =
+            overloads.iter().copied().filter(|builtin| builtin.signature().parameters.len() == args.len());
+        let Some(builtin) = fitting.next() else {
+            self.check_loosely(args);
+            self.report(wrong_count(overloads, args.len(), span));
+            return self.failed_call(overloads, span);
+        };
+        let error = match builtin {
+            Builtin::Replace | Builtin::Swap => return self.exchange(builtin, &args[0], &args[1], span),
+            Builtin::FsLines | Builtin::IoLines => only_in_for(builtin.path(), span),
+            Builtin::JsonDecode => {
+                Diagnostic::new(Code::BuiltinArguments, span, "`json.decode` needs a type")
+                    .help("write `json.decode(text) as T`, which gives a `?T`")
+            }
+            _ => {
+                let candidates: smallvec::SmallVec<[_; 4]> = [builtin].into_iter().chain(fitting).collect();
+                return self.resolve_overload(&candidates, args, hint, span);
+            }
+        };
+        self.check_loosely(args);
+        self.fail(error)
+    }
+
+    /// Stands for a call with wrong arguments. An exit still counts as one.
+    fn failed_call(&mut self, overloads: &[Builtin], span: Span) -> Expr {
+        if overloads[0].signature().result == Pattern::Exact(TypeId::NEVER) {
+            self.flow.stop();
+        }
+        self.placeholder(span)
+    }
+
+    /// Overloads with as many parameters differ in the first.
+    fn resolve_overload(
+        &mut self,
+        candidates: &[Builtin],
+        args: &'a [ast::Expr<'a>],
+        hint: Hint,
+        span: Span,
+    ) -> Expr {
+        let mut builtin = candidates[0];
+        let mut bindings = Bindings::default();
+        let mut values: Vec<Expr> = Vec::with_capacity(args.len());
+        for (index, syntax) in args.iter().enumerate() {
+            let pattern = &builtin.signature().parameters[index].ty;
+            let is_decided = index > 0 || candidates.len() == 1;
+            if let Some(ty) = is_decided.then(|| self.instantiate(pattern, &bindings)).flatten() {
+                values.push(self.expect(syntax, ty, Reason::Builtin(builtin, index)));
+                continue;
+            }
+            let value = if *pattern == Pattern::Any {
+                self.any_value(builtin, syntax, hint)
+            } else {
+                self.expr(syntax, None)
+            };
+            let chosen = candidates.iter().find(|candidate| {
+                self.bind(&candidate.signature().parameters[index].ty, value.ty, &mut bindings)
+            });
+            let Some(&chosen) = chosen else {
+                if value.ty != TypeId::NEVER {
+                    self.report(self.no_overload(candidates, index, &value));
+                }
+                values.push(value);
+                self.check_loosely(&args[index + 1..]);
+                return if self.flow.is_reachable() {
+                    self.failed_call(candidates, span)
+                } else {
+                    self.abandon(values, span)
+                };
+            };
+            builtin = chosen;
+            let ty = self.instantiate(&builtin.signature().parameters[index].ty, &bindings);
+            values.push(self.coerce(
+                value,
+                ty.expect("it has just been bound"),
+                Reason::Builtin(builtin, index),
+            ));
+        }
+        self.recheck_all(&mut values);
+        let result = self.instantiate(&builtin.signature().result, &bindings);
+        self.finish_builtin(builtin, values, result.expect("the parameters bind every variable"), span)
+    }
+
+    /// The argument of `clone`, `filled` or `json.encode`. The first two pass on the hint for their result.
+    fn any_value(&mut self, builtin: Builtin, syntax: &'a ast::Expr<'a>, hint: Hint) -> Expr {
+        let hint = match (builtin, hint.map(|ty| self.program.types[self.required(ty)])) {
+            (Builtin::Clone, _) => hint,
+            (Builtin::Filled, Some(Type::List(element))) => Some(element),
+            _ => hint.filter(|_| hint == UNKNOWN),
+        };
+        let value = self.value(syntax, hint);
+        let value = self.settle_for(value, hint);
+        match hint {
+            Some(ty) if builtin == Builtin::Filled && self.fits(value.ty, ty) => {
+                self.coerce(value, ty, Reason::Evident)
+            }
+            _ if builtin == Builtin::Filled && value.ty == TypeId::NIL && hint.is_none() => self.fail(
+                Diagnostic::new(Code::CannotLower, value.span, "nothing says what this multi holds")
+                    .help("give it a type, as in `let x: multi ?Int = filled(n, nil)`"),
+            ),
+            _ => value,
+        }
+    }
+
+    /// None while a variable in the pattern is unbound.
+    fn instantiate(&mut self, pattern: &Pattern, bindings: &Bindings) -> Option<TypeId> {
+        let kind = match pattern {
+            Pattern::Exact(ty) => return Some(*ty),
+            Pattern::Any => return bindings.any,
+            Pattern::Key => return bindings.key,
+            Pattern::Value => return bindings.value,
+            Pattern::Map => Type::Map(bindings.key?, bindings.value?),
+            Pattern::List(element) => Type::List(self.instantiate(element, bindings)?),
+            Pattern::Optional(inner) => {
+                let inner = self.instantiate(inner, bindings)?;
+                Type::Optional(self.required(inner))
+            }
+        };
+        Some(self.program.types.intern(kind))
+    }
+
+    /// Whether an argument of type `ty`, once it is unwrapped, matches a parameter.
+    fn bind(&self, pattern: &Pattern, ty: TypeId, bindings: &mut Bindings) -> bool {
+        match (pattern, self.program.types[self.required(ty)]) {
+            _ if ty == TypeId::NEVER => return false,
+            (Pattern::Any, _) => bindings.any = Some(ty),
+            (Pattern::Map, Type::Map(key, value)) => {
+                (bindings.key, bindings.value) = (Some(key), Some(value))
+            }
+            (Pattern::List(inner), Type::List(element)) => return self.bind(inner, element, bindings),
+            (Pattern::Exact(TypeId::TEXT), Type::Json) => {}
+            (Pattern::Exact(wanted), _) => return self.required(ty) == *wanted,
+            _ => return false,
+        }
+        true
+    }
+
+    fn no_overload(&self, candidates: &[Builtin], index: usize, value: &Expr) -> Diagnostic {
+        let kinds = candidates.iter().map(|builtin| match &builtin.signature().parameters[index].ty {
+            Pattern::Exact(ty) => self.type_name(*ty),
+            Pattern::Map => "map".into(),
+            _ => "multi".into(),
+        });
+        self.wrong_argument(candidates, index, &listed(kinds, "or"), value)
+    }
+
+    pub(super) fn wrong_argument(
+        &self,
+        overloads: &[Builtin],
+        index: usize,
+        wanted: &str,
+        value: &Expr,
+    ) -> Diagnostic {
+        let (name, found) = (overloads[0].path(), self.type_name(value.ty));
+        let position = match overloads[0].signature().parameters.len() {
+            1 => String::new(),
+            _ => format!(" as its {} argument", ["first", "second", "third", "fourth"][index]),
+        };
+        let message = format!("`{name}` takes {wanted}{position}, not `{found}`");
+        with_forms(Diagnostic::new(Code::BuiltinArguments, value.span, message), overloads)
+    }
+
+    /// Gives the call the form that the typed tree has for it.
+    fn finish_builtin(&mut self, builtin: Builtin, args: Vec<Expr>, ty: TypeId, span: Span) -> Expr {
+        if args.iter().any(|arg| arg.ty == TypeId::NEVER) && ty != TypeId::NEVER {
+            return self.abandon(args, span);
+        }
+        let kind = match builtin {
+            Builtin::ListGet | Builtin::MapGet | Builtin::ValAt | Builtin::Latest => {
+                element(builtin, &mut args.into_iter())
+            }
+            Builtin::ListSet | Builtin::MapSet => {
+                let mut args = args.into_iter();
+                let (place, value) = (element(builtin, &mut args), args.next().expect("`set` has a value"));
+                let place = self.node(place, value.ty, span);
+                let stmts = vec![Stmt { kind: self.store(place, value, None, span), span }];
+                ExprKind::Block(Box::new(Block { stmts, value: None, span }))
+            }
+            _ => {
+                if builtin.signature().parameters.first().is_some_and(|first| first.mode == Mode::Mut) {
+                    self.check_writable(&args[0]);
+                }
+                let callee =
+                    if builtin == Builtin::Sort { self.sort(&args[0]) } else { Callee::Builtin(builtin) };
+                ExprKind::Call { callee, args }
+            }
+        };
+        if ty == TypeId::NEVER {
+            self.flow.stop();
+        }
+        self.node(kind, ty, span)
+    }
+
+    fn sort(&mut self, list: &Expr) -> Callee {
+        let Type::List(element) = self.program.types[list.ty] else { unreachable!("`sort` takes a multi") };
+        if matches!(element, TypeId::INT | TypeId::FLOAT | TypeId::TEXT | TypeId::BYTES) {
+            return Callee::Builtin(Builtin::Sort);
+        }
+        let name = self.type_name(element);
+        let mut error =
+            Diagnostic::new(Code::BuiltinArguments, list.span, format!("`sort` cannot order `{name}`"));
+        if let Some(less) = self.program.instance_method(element, "less") {
+            let signature = self.program.signature(less);
+            self.tainted |= signature.has_errors();
+            let fits = matches!(signature.written_params(), [other] if other.ty == element && other.mode == Mode::Borrow);
+            if (fits && signature.result == TypeId::BOOL) || signature.has_errors() {
+                self.flow.disturb();
+                return Callee::SortBy { less };
+            }
+            error = error.related(signature.span, "this has another signature");
+        }
+        self.report(match self.program.types.class(element) {
+            Some(_) => error.help(format!("give the class a method `fn less(other: {name}) -> Bool`")),
+            None => error.note("it orders numbers, Texts, and classes that have a method `less`"),
+        });
+        Callee::Builtin(Builtin::Sort)
+    }
+
+    /// `replace(place, new)` and `swap(a, b)`, whose places are taken as they are declared, whatever is narrowed.
+    fn exchange(
+        &mut self,
+        builtin: Builtin,
+        first: &'a ast::Expr<'a>,
+        second: &'a ast::Expr<'a>,
+        span: Span,
+    ) -> Expr {
+        let (place, narrowing) = self.exchanged_place(builtin, first);
+        let mut args = if builtin == Builtin::Replace {
+            let new = self.expr(second, Some(place.ty));
+            if self.is_optional(new.ty) {
+                self.keep_optional(&place);
+            }
+            let new = if place.ty == TypeId::NEVER {
+                new
+            } else {
+                self.coerce(new, place.ty, Reason::Builtin(builtin, 1))
+            };
+            vec![place, new]
+        } else {
+            let other = self.exchanged_place(builtin, second);
+            self.match_swapped([(place, narrowing), other])
+        };
+        if args.iter().any(|arg| arg.ty == TypeId::NEVER) {
+            return self.abandon(args, span);
+        }
+        self.recheck_all(&mut args);
+        let was_narrowed = self.is_optional(args[0].ty) && self.flow.narrowing(&args[0]).is_some();
+        let (places, ty) = if builtin == Builtin::Swap { (2, TypeId::UNIT) } else { (1, args[0].ty) };
+        args[..places].iter().for_each(|place| self.lend_exclusively(place, None));
+        if builtin == Builtin::Replace && matches!(args[1].kind, ExprKind::Wrap(_)) {
+            self.note_store(&args[0], Some(NilCheck::Proved), span);
+        }
+        let call = self.node(ExprKind::Call { callee: Callee::Builtin(builtin), args }, ty, span);
+        if was_narrowed && builtin == Builtin::Replace { self.unwrap(call, NilCheck::Bounds) } else { call }
+    }
+
+    /// The place, and its narrowing if it has one.
+    fn exchanged_place(&mut self, builtin: Builtin, syntax: &'a ast::Expr<'a>) -> (Expr, Option<NilCheck>) {
+        let place = self.expr(syntax, None);
+        if place.ty != TypeId::NEVER && !is_place(&place) {
+            let message = format!("`{}` needs a variable, a field or an element here", builtin.path());
+            return (
+                self.fail(with_forms(
+                    Diagnostic::new(Code::BuiltinArguments, place.span, message),
+                    &[builtin],
+                )),
+                None,
+            );
+        }
+        let narrowing = narrowing_of(&place);
+        let place = self.slot(without_narrowing(place));
+        let is_alias = self.program.types.passing(place.ty) == Passing::Moves;
+        (if is_alias { self.settle(place) } else { place }, narrowing)
+    }
+
+    fn match_swapped(&mut self, places: [(Expr, Option<NilCheck>); 2]) -> Vec<Expr> {
+        let differ = places[0].0.ty != places[1].0.ty;
+        let [a, b] = places.map(|(place, narrowing)| match narrowing {
+            Some(check) if differ => self.unwrap(place, check),
+            None if differ => self.settle(place),
+            _ => place,
+        });
+        if a.ty != b.ty && a.ty != TypeId::NEVER && b.ty != TypeId::NEVER {
+            [&a, &b].into_iter().for_each(|place| self.keep_optional(place));
+            let code = if self.common_type(a.ty, b.ty).is_some() {
+                Code::TypeMismatch
+            } else {
+                Code::BuiltinArguments
+            };
+            let (left, right) = (self.type_name(a.ty), self.type_name(b.ty));
+            let message = format!("`swap` needs two places of exactly one type, not `{left}` and `{right}`");
+            let error = Diagnostic::new(code, b.span, message).related(a.span, format!("this is `{left}`"));
+            return vec![a, self.fail(error.label(format!("this is `{right}`")))];
+        }
+        vec![a, b]
+    }
+
+    /// `json.decode(text) as T`.
+    pub(super) fn decode(&mut self, value: &'a ast::Expr<'a>, target: &'a ast::Type<'a>, span: Span) -> Expr {
+        let ty = self.program.resolve_type(target, &mut self.diagnostics);
+        let (callable, args) = match value.kind {
+            ast::ExprKind::Call { callee, args } => (self.decoder(callee), args),
+            _ => (None, &[][..]),
+        };
+        let text = match (callable, args) {
+            (Some(Callable::Builtin([Builtin::JsonDecode])), [text]) => {
+                self.expect(text, TypeId::TEXT, Reason::Builtin(Builtin::JsonDecode, 0))
+            }
+            (Some(callable @ (Callable::Builtin([Builtin::JsonDecode]) | Callable::Error)), _) => {
+                return self.invoke(callable, None, args, UNKNOWN, value.span);
+            }
+            _ => {
+                let value = self.expr(value, UNKNOWN);
+                let error =
+                    Diagnostic::new(Code::TypeMismatch, span, "`as` can only follow `json.decode(…)`")
+                        .note("there are no casts");
+                return if value.ty == TypeId::NEVER {
+                    value
+                } else {
+                    self.fail(self.advise(error, &value, ty))
+                };
+            }
+        };
+        if ty == TypeId::NEVER {
+            return self.placeholder(span);
+        }
+        if let Some(interface) = self.program.interface_within(ty) {
+            let message = format!("JSON cannot be decoded as the interface `{}`", self.type_name(interface));
+            let help = "decode into a class, or into a union with a variant for each case";
+            self.report(Diagnostic::new(Code::TypeMismatch, target.span, message).help(help));
+        }
+        // Defaults run, and they can call anything.
+        self.flow.disturb();
+        let ty = self.program.types.optional(ty);
+        self.node(ExprKind::Call { callee: Callee::Builtin(Builtin::JsonDecode), args: vec![text] }, ty, span)
+    }
+
+    /// What a callee that is spelled `decode` turns out to be.
+    fn decoder(&mut self, callee: &'a ast::Expr<'a>) -> Option<Callable> {
+        match callee.kind {
+            ast::ExprKind::Field { object, name: name @ ast::Name { text: "decode", .. } } => {
+                let qualifier = self.call_qualifier(object, name.text)?;
+                Some(self.qualified_callable(qualifier, *name, None))
+            }
+            ast::ExprKind::Name(text @ "decode") => {
+                let name = ast::Name { text, span: callee.span };
+                self.declared_callable(name, None).or_else(|| Some(self.distant_callable(name)))
+            }
+            _ => None,
+        }
+    }
+}
+
+/// The place that `get`, `set`, `latest` or `val_at` names with its first arguments.
+fn element(builtin: Builtin, args: &mut impl Iterator<Item = Expr>) -> ExprKind {
+    let mut next = || Box::new(args.next().expect("the arguments have been counted"));
+    match builtin {
+        Builtin::ListGet | Builtin::ListSet => ExprKind::Element { list: next(), index: next() },
+        Builtin::MapGet | Builtin::MapSet => ExprKind::Entry { map: next(), key: next() },
+        Builtin::ValAt => ExprKind::ValueAt { map: next(), index: next() },
+        _ => ExprKind::Latest(next()),
+    }
+}
+
+fn wrong_count(overloads: &[Builtin], given: usize, span: Span) -> Diagnostic {
+    let counts = overloads.iter().map(|builtin| builtin.signature().parameters.len());
+    let (least, most) = (counts.clone().min().unwrap_or(0), counts.max().unwrap_or(0));
+    let lower = if least == most { String::new() } else { format!("{least} or ") };
+    let message =
+        format!("`{}` takes {lower}{}, but is given {given}", overloads[0].path(), counted(most, "argument"));
+    with_forms(Diagnostic::new(Code::BuiltinArguments, span, message), overloads)
+}
+
+fn with_forms(error: Diagnostic, overloads: &[Builtin]) -> Diagnostic {
+    error.note(format!(
+        "it is declared {}",
+        listed(overloads.iter().map(|builtin| builtin.declaration()), "and")
+    ))
+}

@@ -1,0 +1,202 @@
+//! Constants: each is checked like any expression, and its typed tree is then folded to a value.
+
+use std::cmp::Ordering;
+
+use wo_format::arithmetic;
+use wo_format::types::TypeId;
+use wo_syntax::{Code, Diagnostic, Span, ast};
+
+use crate::body;
+use crate::declarations::Declarations;
+use crate::typed::{ArithmeticOp, Builtin, Callee, CompareOp, Expr, ExprKind};
+
+wo_format::define_id! { ConstantId; }
+
+pub struct Constant<'a> {
+    pub syntax: &'a ast::Const<'a>,
+    pub class: Option<TypeId>,
+    pub state: State,
+}
+
+impl<'a> Constant<'a> {
+    pub fn new(syntax: &'a ast::Const<'a>, class: Option<TypeId>) -> Constant<'a> {
+        Constant { syntax, class, state: State::Unseen }
+    }
+}
+
+#[derive(PartialEq)]
+pub enum State {
+    Unseen,
+    /// For the constants that it uses. To meet it again on the way is to have found a cycle.
+    Waiting,
+    Folded(Value),
+    Failed,
+}
+
+#[derive(Clone, Debug, PartialEq, PartialOrd)]
+pub enum Value {
+    Int(i64),
+    Float(f64),
+    Bool(bool),
+    Text(Vec<u8>),
+}
+
+impl Value {
+    pub fn literal(&self) -> (TypeId, ExprKind) {
+        match self {
+            Value::Int(value) => (TypeId::INT, ExprKind::Int(*value)),
+            Value::Float(value) => (TypeId::FLOAT, ExprKind::Float(*value)),
+            Value::Bool(value) => (TypeId::BOOL, ExprKind::Bool(*value)),
+            Value::Text(text) => (TypeId::TEXT, ExprKind::Text(text[..].into())),
+        }
+    }
+}
+
+/// Folds each constant after those that it uses. The stack is explicit, since a chain can be as long as the program.
+pub fn fold_all(declarations: &mut Declarations, diagnostics: &mut Vec<Diagnostic>) {
+    let mut stack: Vec<ConstantId> = (0..declarations.constants.len()).rev().map(ConstantId::new).collect();
+    while let Some(id) = stack.pop() {
+        let state = &mut declarations.constants[id.index()].state;
+        if matches!(state, State::Folded(_) | State::Failed) {
+            continue;
+        }
+        *state = State::Waiting;
+        match body::check_constant(declarations, id, diagnostics) {
+            Ok(state) => declarations.constants[id.index()].state = state,
+            Err(awaited) => stack.extend([id].into_iter().chain(awaited)),
+        }
+    }
+}
+
+/// Why an expression has no value at compile time.
+pub struct NotConstant {
+    pub span: Span,
+    reason: &'static str,
+}
+
+impl NotConstant {
+    pub fn report(&self, name: &str) -> Diagnostic {
+        Diagnostic::new(Code::CannotLower, self.span, format!("the constant `{name}` cannot be computed"))
+            .label(self.reason)
+            .note("a constant is a number, a Bool or a Text, made of literals, operators and other constants")
+    }
+}
+
+pub fn fold(expr: &Expr) -> Result<Value, NotConstant> {
+    let unknown = || NotConstant { span: expr.span, reason: "this is not known at compile time" };
+    let truth = |operand| Ok(fold(operand)? == Value::Bool(true));
+    Ok(match &expr.kind {
+        ExprKind::Int(value) => Value::Int(*value),
+        ExprKind::Float(value) => Value::Float(*value),
+        ExprKind::Bool(value) => Value::Bool(*value),
+        ExprKind::Text(text) => Value::Text(text.to_vec()),
+        ExprKind::Negate(operand) => match fold(operand)? {
+            Value::Int(value) => Value::Int(value.wrapping_neg()),
+            Value::Float(value) => Value::Float(-value),
+            _ => return Err(unknown()),
+        },
+        ExprKind::Not(operand) => Value::Bool(!truth(operand)?),
+        ExprKind::And(operands) => {
+            Value::Bool(operands.iter().try_fold(true, |all, next| Ok(all && truth(next)?))?)
+        }
+        ExprKind::Or(operands) => {
+            Value::Bool(operands.iter().try_fold(false, |any, next| Ok(any || truth(next)?))?)
+        }
+        ExprKind::Arithmetic { first, rest } => rest.iter().try_fold(fold(first)?, |left, step| {
+            let traps = NotConstant { span: step.op_span.to(step.operand.span), reason: "this would trap" };
+            apply(step.op, left, fold(&step.operand)?).ok_or(traps)
+        })?,
+        ExprKind::Compare { op, left, right } => {
+            Value::Bool(holds(*op, fold(left)?.partial_cmp(&fold(right)?)))
+        }
+        ExprKind::Concat(parts) => {
+            let parts: Result<Vec<_>, _> = parts.iter().map(|part| fold(part).map(into_text)).collect();
+            Value::Text(parts?.concat())
+        }
+        ExprKind::Call { callee: Callee::Builtin(builtin), args } => {
+            let args: Result<Vec<_>, _> = args.iter().map(fold).collect();
+            call(*builtin, &args?).ok_or_else(unknown)?
+        }
+        _ => return Err(unknown()),
+    })
+}
+
+fn apply(op: ArithmeticOp, left: Value, right: Value) -> Option<Value> {
+    use ArithmeticOp::*;
+    Some(match (left, right) {
+        (Value::Int(left), Value::Int(right)) => Value::Int(match op {
+            Add => left.wrapping_add(right),
+            Subtract => left.wrapping_sub(right),
+            Multiply => left.wrapping_mul(right),
+            Divide => arithmetic::divide(left, right)?,
+            Remainder => arithmetic::remainder(left, right)?,
+            BitAnd => left & right,
+            BitOr => left | right,
+            BitXor => left ^ right,
+            ShiftLeft => arithmetic::shift_left(left, right)?,
+            ShiftRight => arithmetic::shift_right(left, right)?,
+        }),
+        (Value::Float(left), Value::Float(right)) => {
+            let result = match op {
+                Add => left + right,
+                Subtract => left - right,
+                Multiply => left * right,
+                Divide => left / right,
+                _ => return None,
+            };
+            // CPUs give a new NaN different signs, and the image must be the same on every host.
+            Value::Float(if result.is_nan() { f64::NAN } else { result })
+        }
+        _ => return None,
+    })
+}
+
+fn holds(op: CompareOp, order: Option<Ordering>) -> bool {
+    match op {
+        CompareOp::Equal => order.is_some_and(Ordering::is_eq),
+        CompareOp::NotEqual => order.is_none_or(Ordering::is_ne),
+        CompareOp::Less => order.is_some_and(Ordering::is_lt),
+        CompareOp::LessOrEqual => order.is_some_and(Ordering::is_le),
+        CompareOp::Greater => order.is_some_and(Ordering::is_gt),
+        CompareOp::GreaterOrEqual => order.is_some_and(Ordering::is_ge),
+    }
+}
+
+/// The builtins that are as plain as operators.
+fn call(builtin: Builtin, args: &[Value]) -> Option<Value> {
+    use Value::{Float, Int, Text};
+    Some(match (builtin, args) {
+        (Builtin::Float, &[Int(n)]) => Float(n as f64),
+        (Builtin::Trunc, &[Float(x)]) => Int(arithmetic::truncate(x)?),
+        (Builtin::AbsInt, &[Int(n)]) => Int(n.wrapping_abs()),
+        (Builtin::AbsFloat, &[Float(x)]) => Float(x.abs()),
+        (Builtin::MinInt, &[Int(a), Int(b)]) => Int(a.min(b)),
+        (Builtin::MaxInt, &[Int(a), Int(b)]) => Int(a.max(b)),
+        (Builtin::MinFloat, &[Float(a), Float(b)]) => Float(arithmetic::float_min(a, b)),
+        (Builtin::MaxFloat, &[Float(a), Float(b)]) => Float(arithmetic::float_max(a, b)),
+        (Builtin::Sqrt, &[Float(x)]) if x >= 0.0 => Float(x.sqrt()),
+        (Builtin::TextLen, [Text(text)]) => Int(text.len() as i64),
+        (Builtin::IntToText | Builtin::FloatToText, [number]) => Text(into_text(number.clone())),
+        _ => return None,
+    })
+}
+
+fn into_text(value: Value) -> Vec<u8> {
+    match value {
+        Value::Int(value) => value.to_string().into(),
+        Value::Float(value) => float_text(value).into(),
+        Value::Bool(value) => value.to_string().into(),
+        Value::Text(text) => text,
+    }
+}
+
+/// A Float as a running program prints it.
+fn float_text(value: f64) -> String {
+    let scientific = format!("{value:e}");
+    let Some((digits, exponent)) = scientific.split_once('e') else { return scientific.to_lowercase() };
+    match exponent.parse::<i32>() {
+        Ok(exponent @ (..-6 | 21..)) => format!("{digits}e{exponent:+03}"),
+        _ if value.fract() == 0.0 => format!("{value}.0"),
+        _ => value.to_string(),
+    }
+}

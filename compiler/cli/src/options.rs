@@ -1,8 +1,34 @@
 //! The options of every command that compiles.
 
+use std::fs;
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
+
+use crate::failure::{Failure, Outcome};
+use crate::project::Project;
+
+#[derive(Args, Clone, Debug)]
+pub struct ProjectPath {
+    /// A `.wo` file or a project's directory
+    #[arg(default_value = ".")]
+    pub path: PathBuf,
+}
+
+impl ProjectPath {
+    pub fn open(&self) -> Outcome<Project> {
+        Project::open(&self.path)
+    }
+
+    /// The contents, if the path names a `.wob` rather than sources.
+    pub fn image(&self) -> Outcome<Option<Vec<u8>>> {
+        let is_image =
+            self.path.extension().is_some_and(|extension| extension == "wob") && !self.path.is_dir();
+        is_image
+            .then(|| fs::read(&self.path).map_err(|error| Failure::io("read", &self.path, error)))
+            .transpose()
+    }
+}
 
 #[derive(Args, Clone, Debug)]
 #[command(next_help_heading = "Compiler options")]
@@ -29,6 +55,13 @@ pub struct CompileArgs {
 
     #[arg(from_global)]
     pub message_format: MessageFormat,
+}
+
+impl CompileArgs {
+    /// A debug build of `woc` verifies Core IR after every pass.
+    pub fn optimiser(&self) -> wo_optimise::Options {
+        wo_optimise::Options { optimise: !self.no_optimise, verify: cfg!(debug_assertions) }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]

@@ -6,3 +6,4 @@ pub mod process;
 mod system;
 
 pub use marker::OwnMarker;
+pub use wo_format::payload::Program;

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use wo_packager::manifest::{self, Manifest};
 
 use crate::failure::Outcome;
-use crate::options::CompileArgs;
+use crate::options::{CompileArgs, ProjectPath};
 use crate::packaging::{self, PackArgs, Packer, Targets, counted, readable_size};
 use crate::pipeline::{self, Purpose};
 use crate::project::Project;
@@ -17,9 +17,8 @@ const MOST_LISTED: usize = 20;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A `.wo` file or a project's directory
-    #[arg(default_value = ".")]
-    path: PathBuf,
+    #[command(flatten)]
+    project: ProjectPath,
 
     /// The executable or, for several targets, their directory [default: target/NAME]
     #[arg(short, long, value_name = "OUT")]
@@ -33,10 +32,10 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Outcome {
-    let project = Project::open(&args.path)?;
+    let project = args.project.open()?;
     let targets = args.pack.targets(&project)?;
     let compiled = pipeline::compile(&project, &args.compile, Purpose::App)?;
-    let targets = targets.supported_by(&compiled)?;
+    let targets = targets.supported_by(&compiled.checked)?;
     let plan = packaging::plan(&targets.choices, &args.pack)?;
 
     let output = args.output.unwrap_or_else(|| default_output(&project, &targets));

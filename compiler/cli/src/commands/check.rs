@@ -1,24 +1,28 @@
 //! `woc check`.
 
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 use crate::failure::Outcome;
-use crate::options::CompileArgs;
+use crate::options::{CompileArgs, ProjectPath};
+use crate::packaging::PackArgs;
 use crate::pipeline;
-use crate::project::Project;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A `.wo` file or a project's directory
-    #[arg(default_value = ".")]
-    path: PathBuf,
+    #[command(flatten)]
+    project: ProjectPath,
 
     #[command(flatten)]
     compile: CompileArgs,
+
+    #[command(flatten)]
+    pack: PackArgs,
 }
 
 pub fn run(args: Args) -> Outcome {
-    pipeline::check(&Project::open(&args.path)?, &args.compile)?;
+    let project = args.project.open()?;
+    let targets = args.pack.targets(&project)?;
+    targets.supported_by(&pipeline::check(&project, &args.compile)?)?;
+    args.pack.assets(&project, &[])?;
     Ok(ExitCode::SUCCESS)
 }

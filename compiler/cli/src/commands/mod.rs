@@ -3,11 +3,15 @@
 mod build;
 mod check;
 mod completions;
+mod dump_bc;
+mod emit;
 mod explain;
 mod extract;
 mod inspect;
 mod new;
+mod run;
 mod targets;
+mod test;
 mod verify;
 
 use std::ffi::OsString;
@@ -52,6 +56,10 @@ pub struct CommandLine {
 pub enum Command {
     /// Make a new project
     New(new::Args),
+    /// Compile a program and run it, leaving no file
+    Run(run::Args),
+    /// Run a program's `test` blocks
+    Test(test::Args),
     /// Compile a program into one executable, for this machine or any target
     Build(build::Args),
     /// Report every diagnostic that a build would, and write nothing
@@ -66,6 +74,12 @@ pub enum Command {
     Extract(extract::Args),
     /// List the targets, and where each one's stub comes from
     Targets,
+    /// Write the bytecode image alone, for wovm to run
+    #[command(long_flag = "emit")]
+    Emit(emit::Args),
+    /// Print the disassembly of a program or a `.wob`
+    #[command(long_flag = "dump-bc")]
+    DumpBc(dump_bc::Args),
     /// Print a completion script for a shell
     Completions(completions::Args),
 }
@@ -74,6 +88,10 @@ impl Command {
     pub fn run(self) -> Outcome {
         match self {
             Command::New(args) => new::run(args),
+            Command::Run(args) => run::run(args),
+            Command::Test(args) => test::run(args),
+            Command::Emit(args) => emit::run(args),
+            Command::DumpBc(args) => dump_bc::run(args),
             Command::Build(args) => build::run(args),
             Command::Inspect(args) => inspect::run(args),
             Command::Verify(args) => verify::run(args),

@@ -9,7 +9,7 @@ use wo_packager::assets::{self, Collected, Selection};
 use wo_syntax::diagnostic::nearest;
 
 use crate::failure::{Failure, Outcome};
-use crate::pipeline::Compiled;
+use crate::pipeline::Checked;
 use crate::project::Project;
 
 #[derive(Args, Clone, Debug)]
@@ -87,13 +87,13 @@ impl Targets {
     }
 
     /// A target that lacks something the program uses is an error, unless only `all` asked for it.
-    pub fn supported_by(mut self, compiled: &Compiled) -> Outcome<Targets> {
+    pub fn supported_by(mut self, program: &Checked) -> Outcome<Targets> {
         for choice in std::mem::take(&mut self.choices) {
             let target = choice.target();
-            match compiled.unsupported(target).first() {
+            match program.unsupported(target).first() {
                 Some(lack) if self.is_all => self.left_out.push((target, lack.message.clone())),
                 _ => {
-                    compiled.require(target)?;
+                    program.require(target)?;
                     self.choices.push(choice);
                 }
             }

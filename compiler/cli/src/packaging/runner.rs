@@ -1,7 +1,6 @@
 //! Starts an app that was built for any target, under whatever can run it here.
 
 use std::env;
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode, ExitStatus};
 
@@ -74,28 +73,25 @@ fn find_program(name: &str) -> Option<PathBuf> {
         .find(|path| path.is_file())
 }
 
-/// `woc run --target`: builds each app in a temporary directory, and runs it.
-pub fn build_and_run(
+/// Builds each target's app in a temporary directory. `use_app` is given a way to start it, and returns a status.
+pub fn with_each_app(
     project: &Project,
     compiled: &Compiled,
     options: &PackArgs,
-    args: &[OsString],
+    use_app: impl Fn(&dyn Fn() -> Command) -> Outcome<u8>,
 ) -> Outcome {
-    let targets = Targets::parse(&options.target)?.supported_by(compiled)?;
+    let targets = Targets::parse(&options.target)?.supported_by(&compiled.checked)?;
     let directory = tempfile::tempdir().map_err(|error| Failure::io("write in", &env::temp_dir(), error))?;
     let packer = Packer::new(project, compiled, options, &[directory.path().join(&project.name)])?;
     let run = |choice: super::Choice| -> Outcome<u8> {
         let target = choice.target();
         let path = directory.path().join(format!("{}{}", project.name, target.suffix()));
-        let mut command = command_for(target, &path)?;
+        let command = command_for(target, &path)?;
         let plan = plan(&[choice], options)?;
         let mut outputs = packer.outputs(&plan);
         packer.write(&plan[0], &path, &mut outputs)?;
         outputs.commit()?;
-        let status = command.args(args).status();
-        Ok(status_number(
-            status.map_err(|error| Failure::io("start", command.get_program().as_ref(), error))?,
-        ))
+        use_app(&|| duplicate(&command))
     };
     if !targets.is_several {
         return run(targets.choices[0]).map(ExitCode::from);
@@ -120,6 +116,19 @@ pub fn build_and_run(
         report::print(format!("== {target}: left out: {reason}\n"))?;
     }
     Ok(ExitCode::from(first_failure.unwrap_or(0)))
+}
+
+pub fn status_of(command: &mut Command) -> Outcome<u8> {
+    command
+        .status()
+        .map(status_number)
+        .map_err(|error| Failure::io("start", command.get_program().as_ref(), error))
+}
+
+fn duplicate(command: &Command) -> Command {
+    let mut copy = Command::new(command.get_program());
+    copy.args(command.get_args()).envs(command.get_envs().filter_map(|(name, value)| Some((name, value?))));
+    copy
 }
 
 /// The status as a shell would report it.

@@ -10,16 +10,25 @@ use crate::failure::{Failure, Outcome};
 use crate::options::CompileArgs;
 use crate::report;
 
-pub struct Compiled {
-    /// The `.wob`, which is the same for every target.
-    pub image: Vec<u8>,
+/// A program without errors.
+pub struct Checked {
     /// The first use of each builtin that the program can reach.
     pub(super) reached: Vec<(Builtin, Span)>,
     pub(super) sources: Arc<Sources>,
     pub(super) options: CompileArgs,
 }
 
-impl Compiled {
+pub struct Compiled {
+    /// The `.wob`, which is the same for every target.
+    pub image: Vec<u8>,
+    /// The names of the `test` blocks, by number.
+    pub tests: Vec<String>,
+    pub checked: Checked,
+    /// What the image was emitted from.
+    pub(super) ir: wo_ir::Program,
+}
+
+impl Checked {
     /// A diagnostic for each library member that the program can reach and the target lacks.
     pub fn unsupported(&self, target: Target) -> Vec<Diagnostic> {
         let lacking = self.reached.iter().filter_map(|&(builtin, span)| {
@@ -44,7 +53,9 @@ impl Compiled {
         report::diagnostics(&lacking, &self.sources, self.options.message_format);
         if lacking.is_empty() { Ok(()) } else { Err(Failure::Reported) }
     }
+}
 
+impl Compiled {
     /// `None` where the program is to be interpreted.
     pub fn native_code(&self, _target: Target) -> Outcome<Option<Vec<u8>>> {
         Ok(None)

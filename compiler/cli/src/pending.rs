@@ -1,19 +1,5 @@
 //! Stand-ins for the phases that are not connected yet. Each goes, with its `use`, when its crate is ready.
 
-pub mod wo_ownership {
-    pub struct Ownership;
-
-    pub fn analyse<P>(_: &wo_syntax::Sources, _: &P, _: &mut Vec<wo_syntax::Diagnostic>) -> Ownership {
-        Ownership
-    }
-}
-
-pub mod wo_lower {
-    pub fn lower<P, O>(_: &wo_syntax::Sources, _: &P, _: &O) -> wo_ir::Program {
-        unimplemented!("lowering is not connected yet")
-    }
-}
-
 pub mod wo_vm {
     #[expect(dead_code)]
     pub struct Launch<'a> {

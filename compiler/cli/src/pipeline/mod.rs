@@ -17,8 +17,6 @@ use dumps::{Dump, Dumps};
 
 use crate::failure::{Failure, Outcome};
 use crate::options::CompileArgs;
-use crate::pending::wo_lower;
-use crate::pending::wo_ownership;
 use crate::project::Project;
 use crate::report;
 

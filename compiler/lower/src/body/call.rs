@@ -1,0 +1,160 @@
+//! Calls, and how each argument is passed.
+
+use smallvec::SmallVec;
+use wo_check::typed::{Builtin, Callee, Expr, Mode};
+use wo_ir::{Argument, Arguments, ClaimMode, Op, Value};
+use wo_ownership::shape;
+
+use super::Body;
+use super::operand::Hold;
+use super::place::{Guard, Path, Root};
+use super::slot::Slot;
+use crate::unit::Routine;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Passed {
+    Taken,
+    /// A value whose type copies, lent for the call.
+    Copied,
+    /// The object in a place.
+    Object(Guard),
+    Address,
+}
+
+impl<'a> Body<'_, 'a> {
+    pub(super) fn call(&mut self, expr: &'a Expr, callee: Callee, args: &'a [Expr]) -> Value {
+        match (callee, args) {
+            (Callee::Builtin(Builtin::Swap), [first, second]) => return self.swap(expr, [first, second]),
+            (Callee::Builtin(Builtin::Replace), [place, new]) => return self.replace(expr, place, new),
+            _ => {}
+        }
+        let arguments = self.arguments(Some(callee), &args.iter().collect::<SmallVec<[_; 4]>>());
+        self.at(expr.span);
+        let op = match callee {
+            Callee::Builtin(builtin) => {
+                let values: SmallVec<[Value; 4]> = arguments.iter().map(|argument| argument.value).collect();
+                return self.builtin(builtin, args, &values, expr.ty);
+            }
+            Callee::Function(function) => Op::Call(self.unit.function(Routine::Source(function)), arguments),
+            Callee::Interface { interface, method } => {
+                Op::CallMethod(self.unit.selector(interface, method), arguments)
+            }
+            Callee::SortBy { less } => {
+                Op::Call(self.unit.function(Routine::Sort { list: args[0].ty, less }), arguments)
+            }
+        };
+        self.ir.produce(op, expr.ty)
+    }
+
+    /// The operands of a call, or without a callee those of a comparison.
+    pub(super) fn arguments(&mut self, callee: Option<Callee>, args: &[&'a Expr]) -> Arguments {
+        let passing: SmallVec<[Passed; 4]> =
+            args.iter().enumerate().map(|(position, arg)| self.passing(callee, position, arg)).collect();
+        let runs_code = !matches!(callee, None | Some(Callee::Builtin(_)));
+        let writes = runs_code
+            || passing.iter().any(|it| matches!(it, Passed::Object(guard) if *guard != Guard::Peek));
+        let least = match writes {
+            _ if passing.contains(&Passed::Address) => Hold::Firm,
+            true => Hold::AcrossCall,
+            false => Hold::Brief,
+        };
+
+        let mut arguments = Arguments::new();
+        let mut places = SmallVec::<[(usize, Path<'a>); 2]>::new();
+        for (position, (&arg, &passed)) in args.iter().zip(&passing).enumerate() {
+            let is_held = self.types.needs_drop(arg.ty) || passed == Passed::Address;
+            let hold =
+                if is_held { self.hold_across(least, args[position + 1..].iter().copied()) } else { least };
+            let value = match passed {
+                Passed::Taken => {
+                    let value = self.value(arg);
+                    self.pend(value)
+                }
+                Passed::Copied => self.operand(arg, hold),
+                Passed::Object(_) | Passed::Address => {
+                    let path = if passed == Passed::Address {
+                        self.replaced_path(arg, hold)
+                    } else {
+                        self.path(arg, hold)
+                    };
+                    places.push((position, path));
+                    self.ir.nothing()
+                }
+            };
+            arguments.push(Argument { value, taken: passed == Passed::Taken });
+        }
+
+        // A variable goes into memory last, since another place may start from it.
+        let mut variables = SmallVec::<[(usize, Slot); 2]>::new();
+        for (position, path) in &places {
+            if let Passed::Object(guard) = passing[*position] {
+                arguments[*position].value = self.borrow(path, guard);
+                continue;
+            }
+            let slot = self.find(path, Guard::Claim(ClaimMode::Exclusive));
+            match self.open_to_replace(slot) {
+                variable @ Slot::Variable(..) => variables.push((*position, variable)),
+                open => arguments[*position].value = self.address(open),
+            }
+        }
+        self.check_arguments(args);
+        variables
+            .into_iter()
+            .for_each(|(position, variable)| arguments[position].value = self.address(variable));
+        self.writes += u32::from(writes);
+        arguments
+    }
+
+    pub(super) fn check_arguments(&mut self, args: &[&Expr]) {
+        for arg in args.iter().filter(|arg| self.facts.checks.contains_key(&arg.id)) {
+            self.at(arg.span);
+            self.check_residual(arg.id);
+        }
+    }
+
+    fn passing(&self, callee: Option<Callee>, position: usize, arg: &Expr) -> Passed {
+        let moves = shape::moves(self.types, arg);
+        let Some(callee) = callee else {
+            return if moves { Passed::Object(Guard::Peek) } else { Passed::Copied };
+        };
+        let ownership = self.unit.ownership;
+        let guard = match (shape::mode(self.unit.program, callee, position), callee) {
+            (Some(Mode::Take), _) => return Passed::Taken,
+            (Some(Mode::Mut), _) if ownership.by_address(callee, position) => return Passed::Address,
+            _ if !moves => return Passed::Copied,
+            (Some(Mode::Borrow), Callee::Builtin(_)) => Guard::Peek,
+            (Some(Mode::Mut), Callee::Builtin(builtin)) if !frees_elements(builtin) => Guard::Write,
+            (Some(Mode::Mut), _) => Guard::Claim(ClaimMode::Exclusive),
+            (None, _) if ownership.writes_receiver(callee) => Guard::Claim(ClaimMode::Exclusive),
+            (Some(Mode::Borrow) | None, _) => Guard::Claim(ClaimMode::Shared),
+        };
+        Passed::Object(guard)
+    }
+
+    /// The object in a place, borrowed until the current operation ends.
+    fn borrow(&mut self, path: &Path<'a>, guard: Guard) -> Value {
+        let slot = self.find(path, guard);
+        let slot = match guard {
+            Guard::Peek => slot,
+            Guard::Write => self.open(slot, ClaimMode::Exclusive),
+            Guard::Claim(mode) => self.open(slot, mode),
+        };
+        self.read(slot)
+    }
+
+    /// The path of something that may be given a whole new value. If that is no place, it gets a cell.
+    pub(super) fn replaced_path(&mut self, expr: &'a Expr, hold: Hold) -> Path<'a> {
+        let inner = shape::unconverted(self.types, expr);
+        if shape::is_place(self.types, inner) || shape::alternatives(self.types, inner).is_some() {
+            return self.path(expr, hold);
+        }
+        let value = self.value(expr);
+        let cell = self.new_slot(expr.ty, value, true);
+        self.bare_path(Root::Temporary(cell))
+    }
+}
+
+/// Freeing an element could free the `@gc` object that its container lies in.
+fn frees_elements(builtin: Builtin) -> bool {
+    matches!(builtin, Builtin::ListClear | Builtin::MapClear | Builtin::Remove)
+}

@@ -1,0 +1,268 @@
+//! The claim of an alias that points into a `@gc` object, which lasts exactly until the alias's last use.
+//!
+//! A *keeper* holds the access and a count on the object, or nil for both. Lowering notes where each keeper is needed;
+//! when the whole function is there, a release is put wherever one stops being live.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashSet;
+use wo_check::typed::{Expr, LocalId};
+use wo_format::types::TypeId;
+use wo_ir::{BinaryOp, BlockId, Value};
+use wo_ownership::shape;
+
+use super::Body;
+use super::cleanup::Cleanup;
+use super::slot::Slot;
+
+#[derive(Default)]
+pub(super) struct Claims {
+    keepers: BTreeMap<LocalId, Keeper>,
+    notes: BTreeMap<LocalId, Vec<Note>>,
+    /// Those that a handler can find, because they are in memory and in scope or belong to a family.
+    in_memory: Vec<LocalId>,
+}
+
+#[derive(Clone, Copy)]
+struct Keeper {
+    access: Slot,
+    object: Slot,
+    /// In a family, which field of which object it needs claimed, whoever holds the claim. Zero for none.
+    need: Option<Slot>,
+}
+
+/// What keeps an alias's new target safe.
+#[derive(Clone, Copy)]
+pub(super) enum Protection {
+    /// The claim of this keeper, if any is needed.
+    Inherited(Option<LocalId>),
+    /// A new claim, to be consumed.
+    Claimed { access: Value, object: Value, field: u32 },
+}
+
+#[derive(Clone, Copy)]
+struct Note {
+    block: BlockId,
+    /// How many of the block's instructions come before it.
+    position: usize,
+    event: Event,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Event {
+    Used,
+    Filled,
+    Emptied,
+    /// A handler begins, after a trap that may have skipped the release.
+    Caught,
+}
+
+impl Body<'_, '_> {
+    /// A member of a family may be handed a claim at any time, so its slots last for the whole function.
+    pub(super) fn declare_families(&mut self) {
+        for &member in self.facts.families.iter().flatten() {
+            let (ty, zero) = (self.unit.any_shared(), self.ir.int(0));
+            let need = self.new_slot(TypeId::INT, zero, self.facts.has_try);
+            self.add_keeper(member, ty, self.facts.has_try, Some(need));
+        }
+    }
+
+    pub(super) fn declare_keeper(&mut self, alias: LocalId, first: Option<&Expr>) {
+        let variable = &self.facts[alias];
+        if variable.family.is_none() {
+            let class = first.filter(|_| !variable.changes).and_then(|place| self.shared_owner(place));
+            let ty = class.unwrap_or_else(|| self.unit.any_shared());
+            self.add_keeper(alias, ty, variable.spans_try, None);
+        }
+        self.note(alias, Event::Emptied);
+        self.defer(Cleanup::Unclaim(alias));
+    }
+
+    /// The class of the last `@gc` object on the way to a place.
+    fn shared_owner(&self, place: &Expr) -> Option<TypeId> {
+        let place = shape::unconverted(self.types, place);
+        let (container, _) = shape::container(place)?;
+        if shape::is_shared_field(self.types, place) {
+            Some(container.ty)
+        } else {
+            self.shared_owner(container)
+        }
+    }
+
+    fn add_keeper(&mut self, alias: LocalId, ty: TypeId, in_memory: bool, need: Option<Slot>) {
+        let nil = self.ir.nil();
+        let object = self.new_slot(ty, nil, in_memory);
+        let access = self.new_slot(TypeId::ACCESS, nil, in_memory);
+        self.claims.keepers.insert(alias, Keeper { access, object, need });
+        self.claims.in_memory.extend(in_memory.then_some(alias));
+    }
+
+    fn note(&mut self, keeper: LocalId, event: Event) {
+        let block = self.ir.block;
+        let position = self.ir.function[block].insts.len();
+        self.claims.notes.entry(keeper).or_default().push(Note { block, position, event });
+    }
+
+    pub(super) fn note_use(&mut self, keeper: LocalId) {
+        self.note(keeper, Event::Used);
+    }
+
+    /// Call at the start of a handler.
+    pub(super) fn note_caught(&mut self) {
+        let mut keepers = std::mem::take(&mut self.claims.in_memory);
+        keepers.retain(|&keeper| self.facts[keeper].family.is_some() || self.is_keeping(keeper));
+        keepers.iter().for_each(|&keeper| self.note(keeper, Event::Caught));
+        self.claims.in_memory = keepers;
+    }
+
+    /// Call once an alias points at its new target.
+    pub(super) fn protect(&mut self, alias: LocalId, protection: Protection) {
+        if self.facts[alias].keeper != Some(alias)
+            || matches!(protection, Protection::Inherited(Some(it)) if it == alias)
+        {
+            return;
+        }
+        self.unclaim(alias);
+        let keeper = self.claims.keepers[&alias];
+        let need = match protection {
+            Protection::Inherited(None) => return,
+            Protection::Inherited(Some(source)) => {
+                self.claims.keepers[&source].need.map(|need| self.read(need))
+            }
+            Protection::Claimed { access, object, field } => {
+                // An object is more bytes long than it has fields, so this number is the field's alone.
+                let address = keeper.need.map(|_| self.ir.cast(object, TypeId::INT));
+                self.store(keeper.access, access);
+                self.store(keeper.object, object);
+                address.map(|address| self.ir.plus(address, field.into()))
+            }
+        };
+        keeper.need.zip(need).into_iter().for_each(|(slot, need)| self.store(slot, need));
+        self.note(alias, Event::Filled);
+    }
+
+    pub(super) fn unclaim(&mut self, alias: LocalId) {
+        self.release(alias);
+        self.note(alias, Event::Emptied);
+    }
+
+    /// Lets go of a claim, or hands it to a relative that relies on it. Does nothing the second time.
+    fn release(&mut self, alias: LocalId) {
+        let keeper = self.claims.keepers[&alias];
+        if let (Some(family), Some(slot)) = (self.facts[alias].family, keeper.need) {
+            let (need, zero) = (self.read(slot), self.ir.int(0));
+            self.store(slot, zero);
+            for heir in self.facts.families[family].iter().filter(|&&heir| heir != alias) {
+                self.bequeath(keeper, self.claims.keepers[heir], need);
+            }
+        }
+        let nil = self.ir.nil();
+        self.store(keeper.access, nil);
+        self.store(keeper.object, nil);
+    }
+
+    fn bequeath(&mut self, keeper: Keeper, heir: Keeper, need: Value) {
+        let Some(their_need) = heir.need.map(|slot| self.read(slot)) else { return };
+        let their_object = self.read(heir.object);
+        let (relies, has_none) = (self.ir.test(BinaryOp::Eq, their_need, need), self.ir.is_nil(their_object));
+        let inherits = self.ir.test(BinaryOp::And, relies, has_none);
+        let done = self.ir.fork(inherits);
+        for (from, to) in [(keeper.access, heir.access), (keeper.object, heir.object)] {
+            let held = self.take(from);
+            self.store(to, held);
+        }
+        self.ir.fall_into(done);
+    }
+
+    /// Releases each keeper wherever it stops being live.
+    pub(super) fn release_dead_claims(&mut self) {
+        let notes = std::mem::take(&mut self.claims.notes);
+        if notes.is_empty() {
+            return;
+        }
+        let edges = Edges::new(&self.ir.function);
+        let mut releases = Vec::new();
+        for (keeper, notes) in notes {
+            releases
+                .extend(edges.deaths(notes).into_iter().map(|(block, position)| (block, position, keeper)));
+        }
+        // From the back, so that the positions which are still to come stay right.
+        releases.sort_unstable();
+        releases.dedup();
+        for (block, position, keeper) in releases.into_iter().rev() {
+            let original = &mut self.ir.function[block];
+            let (rest, terminator) =
+                (original.insts.split_off(position), std::mem::take(&mut original.terminator));
+            self.ir.builder.handler = original.handler;
+            self.ir.enter(block);
+            self.release(keeper);
+            let last = self.ir.block;
+            self.ir.function[last].insts.extend(rest);
+            self.ir.end(terminator);
+        }
+    }
+}
+
+/// The edges between the blocks of a function that is not yet in SSA form.
+struct Edges {
+    successors: Vec<Vec<BlockId>>,
+    predecessors: Vec<Vec<BlockId>>,
+    /// For a handler, the blocks that can trap into it.
+    guarded: Vec<Vec<BlockId>>,
+}
+
+impl Edges {
+    fn new(function: &wo_ir::Function) -> Self {
+        let empty = vec![Vec::new(); function.blocks.len()];
+        let mut edges = Self { successors: empty.clone(), predecessors: empty.clone(), guarded: empty };
+        for block in function.block_ids() {
+            for next in function[block].terminator.successors() {
+                edges.successors[block.index()].push(next);
+                edges.predecessors[next.index()].push(block);
+            }
+            function[block]
+                .handler
+                .into_iter()
+                .for_each(|handler| edges.guarded[handler.index()].push(block));
+        }
+        edges
+    }
+
+    /// The points at which a keeper may hold something that no later use needs.
+    fn deaths(&self, notes: Vec<Note>) -> Vec<(BlockId, usize)> {
+        let mut by_block = BTreeMap::<BlockId, Vec<Note>>::new();
+        notes.into_iter().for_each(|note| by_block.entry(note.block).or_default().push(note));
+        let first_event = |block: &BlockId| {
+            by_block.get(block)?.iter().map(|note| note.event).find(|&event| event != Event::Caught)
+        };
+
+        // `throughout` is where a trap would lead to a use.
+        let [mut live_in, mut live_out, mut throughout] = [(); 3].map(|()| FxHashSet::default());
+        let mut pending: Vec<BlockId> =
+            by_block.keys().copied().filter(|it| first_event(it) == Some(Event::Used)).collect();
+        while let Some(block) = pending.pop() {
+            if live_in.insert(block) {
+                for &before in &self.predecessors[block.index()] {
+                    live_out.insert(before);
+                    pending.extend(first_event(&before).is_none().then_some(before));
+                }
+                throughout.extend(&self.guarded[block.index()]);
+                pending.extend(&self.guarded[block.index()]);
+            }
+        }
+
+        let mut deaths = Vec::new();
+        for (block, notes) in by_block.iter().filter(|(block, _)| !throughout.contains(block)) {
+            let mut is_live = live_out.contains(block);
+            for note in notes.iter().rev() {
+                if !is_live && note.event != Event::Emptied {
+                    deaths.push((*block, note.position));
+                }
+                is_live = note.event == Event::Used || (note.event == Event::Caught && is_live);
+            }
+        }
+        let onward = live_out.union(&throughout).flat_map(|block| &self.successors[block.index()]);
+        deaths.extend(onward.filter(|next| !live_in.contains(next)).map(|&next| (next, 0)));
+        deaths
+    }
+}

@@ -1,0 +1,165 @@
+//! Conditions, comparisons and `assert`.
+
+use wo_check::typed::{Builtin, CompareOp, Expr, ExprKind};
+use wo_format::layout;
+use wo_format::types::{Passing, Type, TypeId};
+use wo_ir::{BinaryOp, BlockId, Terminator, UnaryOp, Value};
+use wo_syntax::Span;
+
+use super::Body;
+use super::operand::Hold;
+
+impl<'a> Body<'_, 'a> {
+    /// Ends the block by going to `then` or `otherwise`.
+    pub(super) fn branch(&mut self, expr: &'a Expr, then: BlockId, otherwise: BlockId) {
+        match &expr.kind {
+            ExprKind::Bool(truth) => self.ir.goto(if *truth { then } else { otherwise }),
+            ExprKind::Not(operand) => self.branch(operand, otherwise, then),
+            ExprKind::And(operands) | ExprKind::Or(operands) => {
+                let (last, earlier) = operands.split_last().expect("a chain has operands");
+                for operand in earlier {
+                    let next = self.ir.new_block();
+                    match expr.kind {
+                        ExprKind::And(_) => self.branch(operand, next, otherwise),
+                        _ => self.branch(operand, then, next),
+                    }
+                    self.ir.enter(next);
+                }
+                self.branch(last, then, otherwise);
+            }
+            _ => {
+                let condition = self.value(expr);
+                self.ir.end(Terminator::Branch { condition, then, otherwise });
+            }
+        }
+    }
+
+    /// Goes on if the condition holds, and otherwise to `otherwise`.
+    pub(super) fn guard(&mut self, condition: &'a Expr, otherwise: BlockId) {
+        let then = self.ir.new_block();
+        self.branch(condition, then, otherwise);
+        self.ir.enter(then);
+    }
+
+    /// `and` and `or`, as a value.
+    pub(super) fn truth(&mut self, expr: &'a Expr) -> Value {
+        let (join, otherwise) = (self.ir.join(TypeId::BOOL), self.ir.new_block());
+        self.guard(expr, otherwise);
+        for (block, truth) in [(self.ir.block, true), (otherwise, false)] {
+            self.ir.enter(block);
+            let truth = self.ir.function.bool(truth);
+            self.ir.arrive(join, truth);
+        }
+        self.ir.resume(join)
+    }
+
+    pub(super) fn compared(&mut self, left: &'a Expr, right: &'a Expr) -> [Value; 2] {
+        let operands = self.arguments(None, &[left, right]);
+        if self.types.needs_drop(left.ty) {
+            self.at(left.span);
+        }
+        [operands[0].value, operands[1].value]
+    }
+
+    pub(super) fn compare(&mut self, op: CompareOp, ty: TypeId, [mut left, mut right]: [Value; 2]) -> Value {
+        if matches!(op, CompareOp::Equal | CompareOp::NotEqual) {
+            return self.equality(op == CompareOp::Equal, ty, [left, right]);
+        }
+        if ty == TypeId::TEXT || ty == TypeId::BYTES {
+            (left, right) =
+                (self.ir.builtin(Builtin::TextCompare, &[left, right], TypeId::INT), self.ir.int(0));
+        }
+        if matches!(op, CompareOp::Greater | CompareOp::GreaterOrEqual) {
+            (left, right) = (right, left);
+        }
+        let op = match (matches!(op, CompareOp::Less | CompareOp::Greater), ty == TypeId::FLOAT) {
+            (true, true) => BinaryOp::FloatLt,
+            (false, true) => BinaryOp::FloatLe,
+            (true, false) => BinaryOp::Lt,
+            (false, false) => BinaryOp::Le,
+        };
+        self.ir.test(op, left, right)
+    }
+
+    pub(super) fn equality(
+        &mut self,
+        is_equal: bool,
+        ty: TypeId,
+        operands @ [left, right]: [Value; 2],
+    ) -> Value {
+        if ty == TypeId::FLOAT {
+            return self.ir.test(if is_equal { BinaryOp::FloatEq } else { BinaryOp::FloatNe }, left, right);
+        }
+        // Nil, a short Text, a small `?Int` and a variant without a payload can each be only one word.
+        let mut constants = operands.iter().filter_map(|&operand| self.ir.function.word(operand));
+        let is_words = match self.types.passing(ty) {
+            _ if self.types.required(ty) == TypeId::FLOAT => constants.any(|word| word == layout::NIL),
+            Passing::Plain | Passing::Shared => true,
+            Passing::Counted | Passing::Moves => constants.next().is_some(),
+        };
+        if is_words {
+            return self.ir.test(if is_equal { BinaryOp::Eq } else { BinaryOp::Ne }, left, right);
+        }
+        let equal = match self.types[self.types.required(ty)] {
+            Type::Text | Type::Bytes | Type::Json => {
+                self.ir.builtin(Builtin::TextEqual, &operands, TypeId::BOOL)
+            }
+            _ => {
+                let ty = self.ir.type_number(ty);
+                self.ir.builtin(Builtin::Equal, &[left, right, ty], TypeId::BOOL)
+            }
+        };
+        if is_equal { equal } else { self.ir.unary(UnaryOp::Not, equal, TypeId::BOOL) }
+    }
+
+    pub(super) fn assert(&mut self, condition: &'a Expr, message: Option<&'a Expr>, span: Span) {
+        let (holds, fails) = (self.ir.new_block(), self.ir.new_block());
+        self.scoped(|this| {
+            let mut shown = None;
+            if let (ExprKind::Compare { op, left, right }, None) = (&condition.kind, message) {
+                let operands = this.compared(left, right);
+                let condition = this.compare(*op, left.ty, operands);
+                this.ir.end(Terminator::Branch { condition, then: holds, otherwise: fails });
+                shown = Some((left.ty, operands));
+            } else {
+                this.branch(condition, holds, fails);
+            }
+            this.ir.enter(fails);
+            this.scoped(|this| {
+                let message = match message {
+                    Some(message) => this.operand(message, Hold::Brief),
+                    None => this.failed_assertion(condition.span, shown),
+                };
+                this.at(span);
+                this.ir.builtin(Builtin::Abort, &[message], TypeId::NEVER);
+            });
+            this.ir.enter(holds);
+        });
+    }
+
+    /// The message, which is never dropped here because a trap follows.
+    fn failed_assertion(&mut self, condition: Span, shown: Option<(TypeId, [Value; 2])>) -> Value {
+        let opening = format!("assertion failed: {}", self.excerpt(condition));
+        let Some((ty, [left, right])) = shown else { return self.text(opening.as_bytes()) };
+        let mut message = self.text(format!("{opening} (left: ").as_bytes());
+        for (operand, after) in [(left, ", right: "), (right, ")")] {
+            let ty = self.ir.type_number(ty);
+            for piece in [
+                self.ir.builtin(Builtin::Describe, &[operand, ty], TypeId::TEXT),
+                self.text(after.as_bytes()),
+            ] {
+                message = self.ir.builtin(Builtin::Append, &[message, piece], TypeId::TEXT);
+            }
+        }
+        message
+    }
+
+    /// A piece of the source on one line, for a trap's message.
+    pub(super) fn excerpt(&self, span: Span) -> String {
+        const MAX_BYTES: usize = 120;
+        let text = self.unit.sources.text(span);
+        let kept = &text[..text.floor_char_boundary(MAX_BYTES)];
+        let lines: Vec<&str> = kept.lines().map(str::trim).collect();
+        lines.join(" ") + if kept.len() < text.len() { "…" } else { "" }
+    }
+}

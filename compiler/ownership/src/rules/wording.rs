@@ -1,0 +1,51 @@
+//! What the diagnostics share.
+
+use wo_syntax::{Diagnostic, Sources, Span};
+
+use super::Subject;
+use crate::effects::Effect;
+
+/// How many calls of a chain are shown before it skips to the access.
+const MAX_CHAIN: usize = 8;
+
+/// A piece of the program, on one line and short enough for a message.
+pub fn excerpt(sources: &Sources, span: Span) -> String {
+    const MAX_BYTES: usize = 60;
+    let text = sources.text(span);
+    let line = text[..text.floor_char_boundary(MAX_BYTES)].lines().next().unwrap_or_default();
+    if line.len() < text.len() { format!("{}…", line.trim_end()) } else { line.into() }
+}
+
+impl Subject<'_, '_> {
+    pub(super) fn excerpt(&self, span: Span) -> String {
+        excerpt(self.sources, span)
+    }
+
+    pub(super) fn touched_field(&self, effect: Effect) -> Option<&str> {
+        let fields = self.program.types.fields(effect.touch.class, 0);
+        effect.touch.field.map(|field| fields[field as usize].name.as_str())
+    }
+
+    /// Shows the calls from a method down to its access of `self`.
+    pub(super) fn with_chain(&self, mut diagnostic: Diagnostic, effect: Option<Effect>) -> Diagnostic {
+        let chain: Vec<Effect> = effect.into_iter().flat_map(|effect| self.effects.chain(effect)).collect();
+        let Some((&last, calls)) = chain.split_last() else { return diagnostic };
+        let name = |effect: &Effect| format!("`{}`", self.program.qualified_name(effect.function));
+        for pair in chain.windows(2).take(MAX_CHAIN) {
+            diagnostic =
+                diagnostic.related(pair[0].span, format!("{} calls {}", name(&pair[0]), name(&pair[1])));
+        }
+        let verb = if last.touch.writes { "writes" } else { "reads" };
+        let field = self.touched_field(last).map_or("self".into(), |field| format!("self.{field}"));
+        let mut names: Vec<String> = calls.iter().take(MAX_CHAIN).map(name).collect();
+        if calls.len() > MAX_CHAIN {
+            names.push("…".into());
+        }
+        names.push(name(&last));
+        diagnostic = diagnostic.related(last.span, format!("{} {verb} `{field}` here", name(&last)));
+        if calls.is_empty() {
+            return diagnostic;
+        }
+        diagnostic.note(format!("the chain of calls is {}", names.join(" -> ")))
+    }
+}

@@ -33,6 +33,7 @@ fn a_bad_value_names_its_key_and_place() {
         ("version = 1.0", "wo.toml:1:11: `version` must be text"),
         ("name = \"../up\"", "`name` must be usable as a file name"),
         ("name = \"open", "wo.toml:1:"),
+        ("name =\u{a0}\"a\"", r#"name =\u{a0}"a""#),
         ("build = 1", "must be a table"),
         ("[build]\nassets = [1]", "must be a list"),
         ("[build]\ntargets = [\"amiga\"]", "unknown target `amiga`"),

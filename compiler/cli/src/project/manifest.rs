@@ -68,8 +68,17 @@ impl Manifest {
         let fault_at = |range: Range<usize>, message: String| {
             Failure::new(format!("{}: {message}", sources.location(Span::new(file, range))))
         };
-        let document = DeTable::parse(&sources[file].text)
-            .map_err(|error| fault_at(error.span().unwrap_or_default(), error.message().to_owned()))?;
+        let document = DeTable::parse(&sources[file].text).map_err(|error| {
+            let (range, source) = (error.span().unwrap_or_default(), &sources[file]);
+            // Escaped, so that a character that cannot be seen shows.
+            let line = source.text[source.line_range(source.line(range.start as u32))].chars();
+            let line: String = line
+                .take(100)
+                .map(|it| if it.is_ascii_graphic() { it.into() } else { it.escape_debug().to_string() })
+                .collect();
+            fault_at(range, format!("this is not valid TOML: {}", error.message()))
+                .help(format!("the line reads: {line}"))
+        })?;
         let mut manifest = Manifest::default();
         manifest.read_table("", document.get_ref(), &fault_at)?;
         Ok(manifest)

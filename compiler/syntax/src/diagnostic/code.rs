@@ -93,6 +93,7 @@ codes! {
     W205 DatabaseStub         "database form without a database",
     W206 IgnoredDeclaration   "ignored declaration",
     W207 IntegerWraps         "integer literal wraps",
+    W208 DecrementIsComment   "`x--` is a comment",
     W211 UntestedArgument     "untested `?T` traps if it is nil",
 }
 

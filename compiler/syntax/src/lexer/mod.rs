@@ -75,7 +75,10 @@ impl<'a> Lexer<'a> {
                 self.open_literal(2)
             }
             b'{' | b'}' if !self.literals.is_empty() => self.brace_in_hole(byte),
-            b'-' if self.peek(1) == Some(b'-') => self.comment(),
+            b'-' if self.peek(1) == Some(b'-') => {
+                self.warn_of_decrement();
+                self.comment();
+            }
             b'#' if self.peek(1).is_some_and(|next| next.is_ascii_alphabetic()) => self.directive(),
             _ => match punctuation(byte, self.peek(1).unwrap_or(0)) {
                 Some((kind, length)) => self.take(kind, length),

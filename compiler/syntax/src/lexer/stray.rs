@@ -48,6 +48,23 @@ impl Lexer<'_> {
         self.push(Kind::Name, start);
     }
 
+    /// `x--` is a valid statement and a comment, so without a warning it would silently do nothing.
+    pub(super) fn warn_of_decrement(&mut self) {
+        let touches_a_place = self.lexed.tokens.last().is_some_and(|last| {
+            last.end as usize == self.at && matches!(last.kind, Kind::Name | Kind::CloseBracket)
+        });
+        let after = self.rest()[2..].trim_start_matches([' ', '\t', '\r']);
+        if touches_a_place && after.chars().next().is_none_or(|next| matches!(next, '\n' | ';' | '}')) {
+            let span = Span::new(self.file, self.at..self.at + 2);
+            let comment = Diagnostic::new(
+                Code::DecrementIsComment,
+                span,
+                "`--` starts a comment, and subtracts nothing",
+            );
+            self.report(comment.help("write `x -= 1`"));
+        }
+    }
+
     fn unknown_character(&self) -> Diagnostic {
         let character = self.character();
         let number = format!("U+{:04X}", u32::from(character));

@@ -7,14 +7,7 @@ use crate::lexer::Kind;
 
 impl<'a> Parser<'a> {
     fn header(&mut self) -> Parsed<Expr<'a>> {
-        let subject = self.within(Context { in_header: true, ..self.context }, Self::expression)?;
-        if self.is(Kind::Colon)
-            || self.is_word("then")
-            || matches!(self.kind(), Kind::Return | Kind::Break | Kind::Continue)
-        {
-            return Err(self.expected_with_help("`{`", "the body always stands between braces"));
-        }
-        Ok(subject)
+        self.within(Context { in_header: true, ..self.context }, Self::expression)
     }
 
     pub(super) fn if_statement(&mut self) -> Parsed<StmtKind<'a>> {

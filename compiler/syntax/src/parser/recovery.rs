@@ -98,6 +98,9 @@ impl Parser<'_> {
             }
             (_, Kind::Assign) => "an assignment is a statement of its own; compare with `==`",
             (_, Kind::Colon) if self.peek(1).kind == Kind::Colon => "reach into a module or a class with `.`",
+            (_, Kind::Colon) if self.peek(1).kind == Kind::Assign => {
+                "declare a local with `let name = value`"
+            }
             (_, Kind::Question) => {
                 "there is no `?` operator: use `if`, or `a ?? b` for a value that may be nil"
             }

@@ -8,6 +8,9 @@ use crate::lexer::Kind;
 
 impl<'a> Parser<'a> {
     pub(super) fn block(&mut self) -> Parsed<Block<'a>> {
+        if self.is(Kind::Colon) || (self.kind().is_word() && !self.is(Kind::In)) {
+            return Err(self.expected_with_help("`{`", "a body always stands between braces"));
+        }
         let opener = self.at;
         let start = self.expect(Kind::OpenBrace)?;
         let stmts = self.statements(|_| false)?;

@@ -77,6 +77,8 @@ fn broken_statements() {
     in_body("switch a { case 1 b\n  case 2: c\n}", "E101", 19, "case A, B");
     in_body("switch a { default: b default: c }", "E101", 23, "the first is here");
     in_body("for (i = 0; i < 1; i++) {\n}", "E101", 5, "range(from, to)");
+    in_body("if a return", "E101", 6, "between braces");
+    in_body("a--", "W208", 2, "-= 1");
     in_body("a++", "E101", 3, "+= 1");
 }
 

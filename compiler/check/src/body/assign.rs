@@ -207,6 +207,9 @@ impl<'a> Checker<'_, 'a> {
         narrowing: Option<NilCheck>,
         span: Span,
     ) -> StmtKind {
+        if place.ty == TypeId::NEVER {
+            return StmtKind::Expr(place);
+        }
         self.recheck(&mut place);
         self.check_writable(&place);
         self.note_store(&place, narrowing, span);
@@ -249,7 +252,9 @@ impl<'a> Checker<'_, 'a> {
         let place = self.target(place);
         let mut place = self.require(place, Untested::Used);
         let value = self.operand(value, Untested::Used);
-        self.operation_type(op, place.ty, place.span, &value);
+        if self.operation_type(op, place.ty, place.span, &value) == TypeId::NEVER {
+            return StmtKind::Expr(self.abandon([place, value], span));
+        }
         self.recheck(&mut place);
         self.check_writable(&place);
         if matches!(unconverted(&place).kind, ExprKind::Local(local) if self.is_callers_place(local)) {

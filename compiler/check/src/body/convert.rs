@@ -52,7 +52,7 @@ impl<'a> Checker<'_, 'a> {
 
     /// Converts a value to `ty`, or reports why it cannot be.
     pub(super) fn coerce(&mut self, mut value: Expr, ty: TypeId, reason: Reason) -> Expr {
-        self.tainted |= ty == TypeId::NEVER;
+        self.tainted |= ty == TypeId::NEVER && self.flow.is_reachable();
         if value.ty == ty || value.ty == TypeId::NEVER || ty == TypeId::NEVER {
             return value;
         }

@@ -234,8 +234,11 @@ impl<'c, 'a> Checker<'c, 'a> {
         self.diagnostics.push(diagnostic);
     }
 
-    /// Stands for something that has been reported.
+    /// Stands for something that has been reported. Past an exit a `NEVER` may be the exit's own, which is no error.
     fn placeholder(&mut self, span: Span) -> Expr {
+        if !self.flow.is_reachable() {
+            return self.abandon([], span);
+        }
         self.tainted = true;
         self.node(ExprKind::Error, TypeId::NEVER, span)
     }

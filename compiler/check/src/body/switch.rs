@@ -134,7 +134,7 @@ impl<'a> Checker<'_, 'a> {
             _ => self.coerce(value, subject.ty, Reason::Earlier(subject.span)),
         };
         match fold(&value) {
-            _ if value.ty == TypeId::NEVER => self.tainted = true,
+            _ if value.ty == TypeId::NEVER && self.flow.is_reachable() => self.tainted = true,
             Ok(Value::Int(value)) => return Some(Label::Int(value)),
             Ok(Value::Bool(value)) => return Some(Label::Bool(value)),
             Ok(Value::Text(text)) => return Some(Label::Text(text.into())),

@@ -8,7 +8,7 @@ use wo_ownership::{Role, Site, shape};
 use super::Body;
 use super::claim::Protection;
 use super::operand::Hold;
-use super::place::{Guard, Root};
+use super::place::{Guard, Path, Root};
 use super::slot::Slot;
 
 /// What an alias remembers for an index that is not on its way. No element has it, and no entry's address is it.
@@ -121,12 +121,12 @@ impl<'a> Body<'_, 'a> {
                     let nil = this.ir.nil();
                     let slot =
                         if this.facts[alias].by_slot { Slot::Maybe(nil, place.ty) } else { Slot::Word(nil) };
-                    this.bare_path(Root::Temporary(slot))
+                    Path::bare(Root::Temporary(slot))
                 }
                 _ if shape::moves(this.types, place) => this.path(place, Hold::Brief),
                 _ => {
                     let copy = this.temporary(place);
-                    this.bare_path(copy)
+                    Path::bare(copy)
                 }
             };
             let source = match path.root {

@@ -91,7 +91,6 @@ impl<'a> Body<'_, 'a> {
             let address = self.ir.builtin(Builtin::MapEntry, &[map, key], TypeId::ADDRESS);
             slot = Slot::at(address, place.ty);
         }
-        self.writes += 1;
         self.open(slot, ClaimMode::Exclusive)
     }
 }

@@ -101,7 +101,6 @@ impl<'a> Body<'_, 'a> {
         variables
             .into_iter()
             .for_each(|(position, variable)| arguments[position].value = self.address(variable));
-        self.writes += u32::from(writes);
         arguments
     }
 
@@ -150,7 +149,7 @@ impl<'a> Body<'_, 'a> {
         }
         let value = self.value(expr);
         let cell = self.new_slot(expr.ty, value, true);
-        self.bare_path(Root::Temporary(cell))
+        Path::bare(Root::Temporary(cell))
     }
 }
 

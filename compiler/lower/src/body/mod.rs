@@ -54,8 +54,6 @@ struct Body<'u, 'a> {
     /// The latest value of each index, and those that aliases remember. Empty unless there are residual sites.
     indexes: FxHashMap<Site, Value>,
     captures: FxHashMap<(LocalId, Site), Slot>,
-    /// Counts the calls and stores so far. While it stands still, what was tested for nil stays as it was.
-    writes: u32,
     /// Whether `self` may change during this function.
     writes_receiver: bool,
 }
@@ -75,7 +73,6 @@ pub fn lower<'a>(unit: &mut Unit<'a>, id: FunctionId) -> Emitter<'a> {
         reserved: FxHashMap::default(),
         indexes: FxHashMap::default(),
         captures: FxHashMap::default(),
-        writes: 0,
         writes_receiver: ownership.writes_receiver(Callee::Function(id)),
     };
     (0..function.params.len()).for_each(|position| body.declare_parameter(LocalId::new(position)));

@@ -17,8 +17,6 @@ pub(super) struct Path<'a> {
     pub steps: SmallVec<[Step<'a>; 4]>,
     /// The last step that is a field of a `@gc` object.
     pub crossing: Option<usize>,
-    /// [`Body::writes`] when its evaluation began.
-    writes: u32,
 }
 
 #[derive(Clone, Copy)]
@@ -46,6 +44,10 @@ pub(super) enum Guard {
 }
 
 impl Path<'_> {
+    pub fn bare(root: Root) -> Self {
+        Self { root, steps: SmallVec::new(), crossing: None }
+    }
+
     /// Whether the first `count` steps are only conversions.
     pub fn stays_at_root(&self, count: usize) -> bool {
         self.steps[..count].iter().all(|step| matches!(step.expr.kind, ExprKind::Unwrap { .. }))
@@ -59,13 +61,9 @@ impl Path<'_> {
 impl<'a> Body<'_, 'a> {
     /// Evaluates what a place depends on. `hold` is for its keys.
     pub(super) fn path(&mut self, expr: &'a Expr, hold: Hold) -> Path<'a> {
-        let mut path = self.bare_path(Root::Variable(LocalId(0)));
+        let mut path = Path::bare(Root::Variable(LocalId(0)));
         self.extend(&mut path, expr, expr, hold);
         path
-    }
-
-    pub(super) fn bare_path(&self, root: Root) -> Path<'a> {
-        Path { root, steps: SmallVec::new(), crossing: None, writes: self.writes }
     }
 
     fn extend(&mut self, path: &mut Path<'a>, whole: &'a Expr, expr: &'a Expr, hold: Hold) {
@@ -162,8 +160,7 @@ impl<'a> Body<'_, 'a> {
             }
             slot = match &step.expr.kind {
                 ExprKind::Unwrap { value, check } => {
-                    let is_proved =
-                        *check == NilCheck::Proved && path.writes == self.writes && self.is_trusted(value);
+                    let is_proved = *check == NilCheck::Proved && self.is_trusted(value);
                     let word = (!is_proved).then(|| self.read(slot));
                     word.into_iter().for_each(|word| self.check_present(word, *check, value));
                     match (word, slot) {

@@ -35,10 +35,7 @@ impl<'a> Body<'_, 'a> {
                 self.declare(*local, value);
             }
             StmtKind::Assign { place, value } => match place.kind {
-                ExprKind::Local(alias) if self.facts[alias].role == Role::Alias => {
-                    self.repoint(alias, value);
-                    self.writes += 1;
-                }
+                ExprKind::Local(alias) if self.facts[alias].role == Role::Alias => self.repoint(alias, value),
                 _ => self.assign(place, value),
             },
             StmtKind::Update { place, op, value } => self.update(place, *op, value),

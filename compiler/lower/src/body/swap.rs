@@ -19,7 +19,6 @@ impl<'a> Body<'_, 'a> {
         self.at(call.span);
         let slot = self.open_to_replace(slot);
         self.check_arguments(&[place]);
-        self.writes += 1;
         self.replace_in(slot, new, place.ty)
     }
 
@@ -33,7 +32,6 @@ impl<'a> Body<'_, 'a> {
         let paths = places.map(|place| self.replaced_path(place, Hold::Firm));
         let fields = [0, 1].map(|side| self.approach(&paths[side], EXCLUSIVE));
         self.at(call.span);
-        self.writes += 1;
         let done = self.ir.new_block();
 
         // Two places under one field of one `@gc` object share one claim.

@@ -132,7 +132,6 @@ impl<'a> Recorder<'a, '_> {
     /// A call or a comparison: evaluates the operands, then finds the places that are borrowed.
     fn operation(&mut self, callee: Option<Callee>, args: impl IntoIterator<Item = &'a Expr>, span: Span) {
         let mut pending = SmallVec::<[_; 3]>::new();
-        let mut nested = SmallVec::new();
         for (position, arg) in args.into_iter().enumerate() {
             let mode =
                 callee.map_or(Some(Mode::Borrow), |callee| shape::mode(self.program, callee, position));
@@ -146,12 +145,8 @@ impl<'a> Recorder<'a, '_> {
                     continue;
                 }
             };
-            let before = self.flow.operations.len();
             let start = self.evaluate_parts(arg);
             let after = self.flow.operations.len();
-            if before < after && !pending.is_empty() {
-                nested.push(before..after);
-            }
             if self.types.passing(shape::unconverted(self.types, arg).ty) == Passing::Shared {
                 // Unless the callee turns out to replace it, the reference is copied here.
                 self.reach(start);
@@ -159,7 +154,8 @@ impl<'a> Recorder<'a, '_> {
             pending.push((arg, start, intent, after));
         }
 
-        if nested.is_empty() && pending.iter().all(|&(_, _, intent, _)| intent == Intent::Read) {
+        let count = self.flow.operations.len();
+        if pending.iter().all(|&(_, _, intent, after)| intent == Intent::Read && after == count) {
             return pending.into_iter().for_each(|(_, start, ..)| _ = self.reach(start));
         }
         let may_replace = match callee {
@@ -180,6 +176,6 @@ impl<'a> Recorder<'a, '_> {
             operands.push(Operand { place, intent, after });
         }
         let at = self.flow.graph.tick();
-        self.flow.operations.push(Operation { at, span, callee, operands, nested });
+        self.flow.operations.push(Operation { at, span, callee, operands });
     }
 }

@@ -13,7 +13,6 @@ use std::ops::Range;
 
 pub use graph::{Graph, Label};
 pub use recorder::record;
-use smallvec::SmallVec;
 use wo_check::typed::{Callee, Expr, LocalId};
 use wo_format::types::TypeId;
 use wo_syntax::Span;
@@ -88,14 +87,12 @@ pub struct Operation<'a> {
     pub span: Span,
     pub callee: Option<Callee>,
     pub operands: Vec<Operand<'a>>,
-    /// The operations that ran while its borrowed operands were being evaluated, by index.
-    pub nested: SmallVec<[Range<usize>; 1]>,
 }
 
 pub struct Operand<'a> {
     pub place: Place<'a>,
     pub intent: Intent,
-    /// How many operations came before it had been evaluated.
+    /// How many operations came before it had been evaluated. The rest, up to its own, ran while it was waiting.
     pub after: usize,
 }
 

@@ -1,6 +1,5 @@
 //! Records places, and the aliases that point at them.
 
-use smallvec::SmallVec;
 use wo_check::typed::{Expr, ExprKind, LocalId};
 use wo_format::types::Passing;
 use wo_syntax::Span;
@@ -123,13 +122,7 @@ impl<'a> Recorder<'a, '_> {
         if place.base.is_some() {
             let operands = vec![Operand { place, intent, after: self.flow.operations.len() }];
             let at = self.flow.graph.tick();
-            self.flow.operations.push(Operation {
-                at,
-                span,
-                callee: None,
-                operands,
-                nested: SmallVec::new(),
-            });
+            self.flow.operations.push(Operation { at, span, callee: None, operands });
         }
     }
 

@@ -43,6 +43,8 @@ pub struct Meeting {
     pub unknowns: Unknowns,
     /// Both paths are told to their ends.
     pub is_exact: bool,
+    /// They are of one length too, so neither lies inside the other.
+    pub is_same: bool,
 }
 
 impl<'s, 'a> Subject<'s, 'a> {
@@ -90,7 +92,11 @@ impl Access<'_, '_> {
             let is_same = is_exact && mine.steps.len() == theirs.steps.len();
             let meets = holds(mine, theirs, self.ty, ty)
                 || (hazard != Hazard::Holds && holds(theirs, mine, ty, self.ty));
-            (meets && !(hazard == Hazard::Nests && is_same)).then_some(Meeting { unknowns, is_exact })
+            (meets && !(hazard == Hazard::Nests && is_same)).then_some(Meeting {
+                unknowns,
+                is_exact,
+                is_same,
+            })
         };
         for mine in &self.whereabouts.relative {
             if let Some(theirs) = other.relative.iter().find(|theirs| theirs.root == mine.root) {

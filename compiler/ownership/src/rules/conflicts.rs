@@ -33,7 +33,8 @@ impl<'s, 'a> Subject<'s, 'a> {
             if writable[index] && operation.operands.len() > 1 {
                 faults[index] = self.check_operands(operation, accesses(index), residue).map(Box::new);
             }
-            for inner in operation.nested.iter().cloned().flatten().filter(|&inner| writable[inner]) {
+            let waited = operation.operands.first().map_or(index, |first| first.after)..index;
+            for inner in waited.filter(|&inner| writable[inner]) {
                 if faults[inner].is_none() {
                     faults[inner] =
                         self.check_waiting(operation, accesses(index), inner, accesses(inner)).map(Box::new);
@@ -87,7 +88,7 @@ impl<'s, 'a> Subject<'s, 'a> {
         None
     }
 
-    /// A write made while evaluating a borrowed operand, against the shared operands to its left.
+    /// A write made while evaluating an operand, against the shared operands to its left that lie inside what it writes.
     ///
     /// It would be safe, since those are only found afterwards, but they would not be what stood there in their turn.
     fn check_waiting(
@@ -104,7 +105,10 @@ impl<'s, 'a> Subject<'s, 'a> {
             let is_write = |it: &&Access| it.kind == AccessKind::Writes && it.operand.intent != Intent::Move;
             for written in writes.iter().filter(is_write) {
                 let meetings = written.meetings(types, Hazard::Holds, &borrowed.whereabouts, borrowed.ty);
-                if meetings.iter().any(|meeting| meeting.is_exact && meeting.unknowns.is_empty()) {
+                if meetings
+                    .iter()
+                    .any(|meeting| meeting.is_exact && !meeting.is_same && meeting.unknowns.is_empty())
+                {
                     let diagnostic = self
                         .written_while(written, "it is borrowed")
                         .related(borrowed.operand.place.expr.span, "borrowed here, until the operation ends")

@@ -90,6 +90,8 @@ pub struct Function {
     /// The first is the entry. Nothing jumps to it, and its parameters are the function's: owned for `take`.
     pub blocks: Vec<Block>,
     pub sites: Vec<Site>,
+    /// It has a loop, or a loop or a recursion can lead to it: speed matters more here than size.
+    pub is_hot: bool,
     values: Vec<(TypeId, ValueKind)>,
     pub(crate) variables: Vec<(TypeId, ValueKind)>,
     constants: FxHashMap<(TypeId, ValueKind), Value>,
@@ -106,6 +108,7 @@ impl Function {
             result,
             blocks: vec![Block::default()],
             sites: Vec::new(),
+            is_hot: false,
             values: Vec::new(),
             variables: Vec::new(),
             constants: FxHashMap::default(),

@@ -40,6 +40,8 @@ pub enum UnaryOp {
     Length,
     /// Native code only: the address of a multi's first element.
     Items,
+    /// Native code only: the address of a Text's bytes.
+    TextBytes,
 }
 
 /// Int arithmetic wraps. What traps, and the Float `Min` and `Max`, are in [`wo_format::arithmetic`].
@@ -75,6 +77,8 @@ pub enum BinaryOp {
     FloatLe,
     /// Of a Text or Bytes, and an offset. Traps BOUNDS.
     ByteAt,
+    /// Native code only: of `TextBytes`, and an offset that has been checked.
+    ByteOf,
 }
 
 /// A field of a class (whose only variant is 0), or of one variant of a union.
@@ -214,6 +218,8 @@ pub enum Op {
     CheckIndex(Value, Value),
     /// Native code only: index, length. Traps BOUNDS as `CheckIndex` does.
     CheckBelow(Value, Value),
+    /// Native code only: offset, length. Traps BOUNDS as `ByteAt` does.
+    CheckByte(Value, Value),
     /// Settled only: marks a `@gc` field's borrow word and gives the owned claim, or traps BORROW.
     Claim(ClaimMode, Value, FieldId),
     /// Settled only: traps as that claim would, and claims nothing.
@@ -255,7 +261,7 @@ macro_rules! walk_operands {
             | Op::Read(value) | Op::Address(value) | Op::End(value) | Op::Conflict(value) | Op::Claim(_, value, _)
             | Op::Probe(_, value, _) | Op::Touch(value) | Op::Set(_, value) => visit(value),
             Op::Binary(_, first, second) | Op::Write(first, second) | Op::Swap(first, second)
-            | Op::CheckIndex(first, second) | Op::CheckBelow(first, second) => {
+            | Op::CheckIndex(first, second) | Op::CheckBelow(first, second) | Op::CheckByte(first, second) => {
                 visit(first);
                 visit(second);
             }
@@ -329,6 +335,7 @@ impl Op {
             | Self::Conflict(_)
             | Self::CheckIndex(..)
             | Self::CheckBelow(..)
+            | Self::CheckByte(..)
             | Self::Claim(..)
             | Self::Probe(..)
             | Self::Call(..)

@@ -47,9 +47,12 @@ pub fn optimise(program: &mut Program, options: Options) {
 
 /// Goes on from [`optimise`] with what pays only in machine code. Types, texts, origins and function ids stay as they are.
 pub fn optimise_for_native(program: &mut Program, options: Options) {
+    program.functions.iter_mut().for_each(native::expose_indexing);
+    verify(program, options, "expose_indexing");
     if options.optimise {
         let (facts, schedule) = (Facts::new(program), Schedule::new(program));
-        rewrite_functions(program, &schedule.waves.concat(), |program, _, function| {
+        rewrite_functions(program, &schedule.waves.concat(), |program, id, function| {
+            function.is_hot = schedule.runs_often(id) || analysis::has_loop(function);
             Context { program, facts: &facts, schedule: &schedule, options }.optimise_for_native(function);
         });
     }
@@ -106,7 +109,6 @@ impl Context<'_> {
     }
 
     fn optimise_for_native(&self, function: &mut Function) {
-        self.run("expose_lists", function, native::expose_lists);
         self.run("hoist_invariants", function, |function| loops::hoist_invariants(self, function));
         self.simplify(function);
         self.run("form_selects", function, native::form_selects);

@@ -1,9 +1,10 @@
 //! What native code bakes in about the runtime, as one number that a stub and a compiler must agree on.
 
-/// A hash of the object layout and the builtin table, without their comments and spacing.
+/// A hash of the object layout, the native interface and the builtin table, without their comments and spacing.
 pub const fn abi_fingerprint() -> u64 {
     const FINGERPRINT: u64 = {
-        let sources = [include_str!("layout.rs"), include_str!("builtins/table.rs")];
+        let sources =
+            [include_str!("layout.rs"), include_str!("machine.rs"), include_str!("builtins/table.rs")];
         let mut hash = 0xCBF2_9CE4_8422_2325;
         let mut index = 0;
         while index < sources.len() {

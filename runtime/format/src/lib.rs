@@ -8,6 +8,7 @@ mod id;
 pub mod image;
 pub mod instructions;
 pub mod layout;
+pub mod machine;
 pub mod payload;
 mod target;
 pub mod trap;

@@ -39,7 +39,7 @@ impl Selector<'_> {
             UnaryOp::TypeOf => Opcode::TypeOf,
             UnaryOp::TextLength => Opcode::TextLength,
             UnaryOp::Length => Opcode::Length,
-            UnaryOp::Items => unreachable!("only native code takes the address of a multi's items"),
+            UnaryOp::Items | UnaryOp::TextBytes => unreachable!("only native code takes such an address"),
         };
         self.emit_on(opcode, &[to], &[operand]);
     }
@@ -145,5 +145,6 @@ fn opcodes(op: BinaryOp) -> (Opcode, Option<Opcode>) {
         BinaryOp::FloatLt => (FloatLess, None),
         BinaryOp::FloatLe => (FloatAtMost, None),
         BinaryOp::ByteAt => (ByteAt, None),
+        BinaryOp::ByteOf => unreachable!("only native code reads through the address of a Text"),
     }
 }

@@ -71,3 +71,9 @@ pub fn renamed_values(function: &Function) -> Vec<bool> {
 pub fn size(function: &Function) -> usize {
     function.blocks.iter().map(|block| block.insts.len() + 1).sum()
 }
+
+pub fn has_loop(function: &Function) -> bool {
+    function
+        .block_ids()
+        .any(|block| function[block].terminator.successors().iter().any(|&next| next <= block))
+}

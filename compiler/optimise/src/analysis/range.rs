@@ -70,7 +70,7 @@ impl Ranges {
             _ => return None,
         };
         match (op, self.bound(left), self.bound(right)) {
-            (BinaryOp::ByteAt, ..) => Some(255),
+            (BinaryOp::ByteAt | BinaryOp::ByteOf, ..) => Some(255),
             (BinaryOp::Add, Some(left), Some(right)) => left.checked_add(right),
             (BinaryOp::Mul, Some(left), Some(right)) => left.checked_mul(right),
             (BinaryOp::And | BinaryOp::Min, Some(left), Some(right)) => Some(left.min(right)),

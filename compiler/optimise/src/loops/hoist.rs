@@ -1,7 +1,7 @@
 //! Moves what is the same on every turn, and safe to do regardless, to before the loop.
 
 use wo_format::types::{Type, Types};
-use wo_ir::{Cfg, Function, Inst, Op, Place, Terminator, UnaryOp, Value};
+use wo_ir::{BinaryOp, Cfg, Function, Inst, Op, Place, Terminator, UnaryOp, Value};
 
 use super::{is_invariant, mark_definitions};
 use crate::Context;
@@ -69,10 +69,11 @@ fn doubtful_values(types: &Types, function: &Function) -> Vec<bool> {
 /// Whether it can be done even where the loop would not have got to it.
 fn is_harmless(types: &Types, function: &Function, op: &Op, doubtful: &[bool]) -> bool {
     match *op {
-        Op::Unary(UnaryOp::Length | UnaryOp::Items | UnaryOp::TextLength, object) => {
+        Op::Unary(UnaryOp::Length | UnaryOp::Items | UnaryOp::TextLength | UnaryOp::TextBytes, object) => {
             !doubtful[object.index()]
         }
         Op::Unary(UnaryOp::Tag | UnaryOp::TypeOf | UnaryOp::UnwrapInt | UnaryOp::Cast, _) => false,
+        Op::Binary(BinaryOp::ByteOf, ..) => false,
         Op::Load(Place::Field { object, field }) => {
             !doubtful[object.index()]
                 && function.ty(object) == field.owner

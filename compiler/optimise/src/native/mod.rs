@@ -3,5 +3,5 @@
 mod expose;
 mod select;
 
-pub use expose::expose_lists;
+pub use expose::expose_indexing;
 pub use select::form_selects;

@@ -257,6 +257,7 @@ fn evaluate_binary(op: BinaryOp, left: Word, right: Word) -> Option<Word> {
         BinaryOp::FloatNe => (x != y).into(),
         BinaryOp::FloatLt => (x < y).into(),
         BinaryOp::FloatLe => (x <= y).into(),
+        BinaryOp::ByteOf => return None,
         BinaryOp::ByteAt => {
             (*left.to_le_bytes()[1..].get(..layout::short_text_length(left))?.get(right as usize)?).into()
         }

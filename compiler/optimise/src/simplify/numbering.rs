@@ -144,7 +144,9 @@ impl Numbering<'_> {
                 let length = self.memory.recall(&Op::Unary(UnaryOp::Length, list)).flatten();
                 length.is_some_and(|length| self.is_below(function, index, length))
             }
-            Op::CheckBelow(index, length) => self.is_below(function, index, length),
+            Op::CheckBelow(index, length) | Op::CheckByte(index, length) => {
+                self.is_below(function, index, length)
+            }
             _ => false,
         };
         if in_range {
@@ -179,7 +181,11 @@ impl Numbering<'_> {
         !inst.result.is_some_and(|result| function.is_owned(result))
             && match inst.op {
                 Op::Unary(op, _) => !matches!(op, UnaryOp::Length | UnaryOp::Items | UnaryOp::Cast),
-                Op::Binary(..) | Op::Select(..) | Op::CheckBelow(..) | Op::Conflict(_) => true,
+                Op::Binary(..)
+                | Op::Select(..)
+                | Op::CheckBelow(..)
+                | Op::CheckByte(..)
+                | Op::Conflict(_) => true,
                 Op::Builtin(builtin, _) => {
                     builtin.effect() == Effect::Pure && inst.result.is_some() && takes_values()
                 }

@@ -1,0 +1,128 @@
+//! What machine code and the runtime that loads it agree on. `docs/native.md` explains it.
+//!
+//! One register always holds the address of the runtime, which starts with the heap. The engine's own words lie just below
+//! that address, so the code needs no relocation.
+
+use crate::builtins::Builtin;
+use crate::image::wire::{Reader, Wire};
+use crate::wire_struct;
+
+/// What the runtime does for machine code besides the builtins. Each is called as a builtin is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Service {
+    /// Type, variant. Gives an object with its header and count set, and may step the collector.
+    Allocate,
+    /// Any owned word.
+    Release,
+    /// An Int that is not an immediate.
+    BoxInt,
+    /// A `@gc` object.
+    Touch,
+    /// A [`Failure`] plus perhaps [`ABANDON`], its two facts, and the frame pointer that the call stack is read from.
+    Raise,
+}
+
+/// Why machine code cannot go on, and the facts that come with it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u8)]
+pub enum Failure {
+    /// A function of the program has already raised it.
+    Passed,
+    /// The runtime has set the trap, and does not know where it was called from.
+    Pending,
+    /// Index, length.
+    Element,
+    /// Offset, length.
+    Byte,
+    /// Left, right.
+    Division,
+    /// Count.
+    Shift,
+    /// The Float's bits.
+    Truncation,
+    Conflict,
+    /// Class, field.
+    Claimed,
+    Stack,
+}
+
+/// Added to a [`Failure`] where no `try` can be waiting. The call then does not return.
+pub const ABANDON: u64 = 1 << 8;
+
+const SERVICE_COUNT: usize = Service::Raise as usize + 1;
+pub const FUNCTION_COUNT: usize = SERVICE_COUNT + Builtin::ALL[Builtin::ALL.len() - 1] as usize + 1;
+
+/// The words below the runtime.
+#[repr(C)]
+pub struct Preamble {
+    /// The builtins by number, and then the services, nearest to the runtime for the shortest instructions.
+    pub functions: [usize; FUNCTION_COUNT],
+    /// The address of the long Text constants' words.
+    pub texts: usize,
+    /// A recursive function traps STACK if it is entered below this address.
+    pub stack_limit: usize,
+    /// The value and the failure flag of the last call that was made with every register preserved.
+    pub outcome: [u64; 2],
+}
+
+/// Offsets from the runtime's address, on the 64-bit targets that have machine code.
+pub mod offset {
+    use super::{Builtin, FUNCTION_COUNT, SERVICE_COUNT, Service};
+
+    pub const OUTCOME: i32 = -16;
+    pub const STACK_LIMIT: i32 = -24;
+    pub const TEXTS: i32 = -32;
+    const FUNCTIONS: i32 = TEXTS - 8 * FUNCTION_COUNT as i32;
+
+    pub const fn builtin(builtin: Builtin) -> i32 {
+        FUNCTIONS + 8 * builtin as i32
+    }
+
+    pub const fn service(service: Service) -> i32 {
+        FUNCTIONS + 8 * service.index() as i32
+    }
+
+    impl Service {
+        /// Its place in [`Preamble::functions`](super::Preamble::functions).
+        pub const fn index(self) -> usize {
+            FUNCTION_COUNT - SERVICE_COUNT + self as usize
+        }
+    }
+}
+
+/// The native part of a payload.
+pub struct MachineCode<'a> {
+    /// Position-independent.
+    pub code: &'a [u8],
+    /// For each of the image's entries, where to call `fn(runtime, arguments) -> (result, failed)`.
+    pub entries: Vec<u32>,
+    /// The largest frame of a recursive function, in bytes.
+    pub largest_frame: u64,
+    /// All frames together, which bounds how deep the calls that check no limit can go.
+    pub all_frames: u64,
+    /// A [`CallSites`], which only a trap needs decoded.
+    pub call_sites: &'a [u8],
+}
+
+/// Where in the source each call in the code comes from.
+#[derive(Default)]
+pub struct CallSites {
+    /// In ascending order, each as its distance from the one before.
+    pub return_addresses: Vec<u32>,
+    /// For each return address, its index in `sites`.
+    pub site_indexes: Vec<u32>,
+    pub sites: crate::image::Sites,
+}
+
+wire_struct!(MachineCode<'a> { code, entries, largest_frame, all_frames, call_sites });
+wire_struct!(CallSites { return_addresses, site_indexes, sites });
+
+pub fn encode<'a>(value: &impl Wire<'a>) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    value.write(&mut bytes);
+    bytes
+}
+
+pub fn decode<'a, T: Wire<'a>>(bytes: &'a [u8]) -> Option<T> {
+    Reader::new(bytes).read()
+}

@@ -1,7 +1,7 @@
 //! Decides which aliases hold the run-time claims on `@gc` fields.
 //!
-//! An alias that is made from one that never moves simply keeps that one's claim alive. Any other holds a claim of its
-//! own, or shares one with its *family*: the holder that lets go first passes it on to one that still needs it.
+//! An alias that is made from one which stays put meanwhile simply keeps that one's claim alive. Any other holds a claim
+//! of its own, or shares one with its *family*: the holder that lets go first passes it on to one that still needs it.
 
 use wo_check::typed::LocalId;
 
@@ -25,9 +25,13 @@ pub fn assign(flow: &Flow, aliases: &Aliases, facts: &mut Facts) {
 
     for &loan in &claimed {
         let alias = flow.loans[loan].alias;
-        let fixed =
-            source(facts, loan).filter(|&source| loan_counts[alias.index()] == 1 && !facts[source].changes);
-        facts[alias].keeper = fixed.and_then(|source| facts[source].keeper).or(Some(alias));
+        let stays = |&keeper: &LocalId| {
+            let mut relatives = aliases.targets[loan].relative.iter();
+            !facts[keeper].changes || relatives.any(|path| path.root == Root::Variable(keeper))
+        };
+        let inherited = source(facts, loan).and_then(|source| facts[source].keeper);
+        let relied_on = inherited.filter(|_| loan_counts[alias.index()] == 1).filter(stays);
+        facts[alias].keeper = relied_on.or(Some(alias));
     }
     for &loan in &claimed {
         let theirs = source(facts, loan).and_then(|source| facts[source].keeper);

@@ -141,7 +141,9 @@ impl<'a> Body<'_, 'a> {
                 (path.crossing, slot)
             {
                 let is_written = this.facts.exclusive.contains(&place.id) || this.facts[alias].by_slot;
-                let object = this.ir.copy(object, id.owner);
+                let variable = &this.facts[alias];
+                let is_outlived = !variable.changes && variable.family.is_none() && this.is_kept_alive(&path);
+                let object = if is_outlived { this.ir.nil() } else { this.ir.copy(object, id.owner) };
                 this.pend(object);
                 let access =
                     this.begin(field, if is_written { ClaimMode::Exclusive } else { ClaimMode::Shared });

@@ -48,11 +48,6 @@ impl Path<'_> {
         Self { root, steps: SmallVec::new(), crossing: None }
     }
 
-    /// Whether the first `count` steps are only conversions.
-    pub fn stays_at_root(&self, count: usize) -> bool {
-        self.steps[..count].iter().all(|step| matches!(step.expr.kind, ExprKind::Unwrap { .. }))
-    }
-
     pub fn chooses(&self, site: Site) -> bool {
         self.steps.iter().any(|step| Site::Step(step.expr.id) == site)
     }
@@ -130,8 +125,7 @@ impl<'a> Body<'_, 'a> {
         };
         let slot = self.walk(path, root, 0..crossing);
         let mut object = self.read(slot);
-        let is_kept = matches!(root, Slot::Word(_)) && path.stays_at_root(crossing);
-        if keeper.is_some() || (guard != Guard::Write && !is_kept) {
+        if keeper.is_some() || (guard != Guard::Write && !self.is_kept_alive(path)) {
             let ty =
                 shape::container(path.steps[crossing].expr).map_or(TypeId::NEVER, |(object, _)| object.ty);
             object = self.ir.copy(object, ty);
@@ -140,6 +134,13 @@ impl<'a> Body<'_, 'a> {
         // From here on the alias is not needed, and its claim may be on the very field that is wanted.
         keeper.into_iter().for_each(|keeper| self.note_use(keeper));
         self.walk(path, Slot::Word(object), crossing..crossing + 1)
+    }
+
+    /// Whether the `@gc` object that a place lies in is a variable which never changes, and so needs no further count.
+    pub(super) fn is_kept_alive(&self, path: &Path) -> bool {
+        let mut steps = path.steps[..path.crossing.unwrap_or(0)].iter();
+        matches!(path.root, Root::Variable(local) if matches!(self.slot(local), Slot::Word(_)))
+            && steps.all(|step| matches!(step.expr.kind, ExprKind::Unwrap { .. }))
     }
 
     /// Goes on from where [`Self::approach`] stopped.

@@ -200,9 +200,6 @@ impl<'a> Recorder<'a, '_> {
         let mut place = self.find(value, start);
         if place.base.is_none() && !place.in_shared_object {
             place.base = Some(self.declare_unnamed(value.ty, Role::Temporary, start.span));
-            if place.steps.is_empty() {
-                place.ty = value.ty;
-            }
         }
         Some(place)
     }

@@ -246,7 +246,9 @@ impl<'s, 'a> Subject<'s, 'a> {
         let diagnostic = self
             .written_while(written, &format!("`{alias}` points into it"))
             .related(loan.span, format!("`{alias}` borrows it here"))
-            .help(format!("finish with `{alias}` first, look it up again afterwards, or work on a `clone`"));
+            .help(format!(
+                "do this after the last use of `{alias}`, look `{alias}` up again, or work on a `clone`"
+            ));
         used.into_iter()
             .fold(diagnostic, |it, used| it.related(used, format!("`{alias}` is used afterwards, here")))
     }

@@ -1,16 +1,14 @@
-//! WO-E306, and WO-E201 for places that are replaced: what may be written, and with what.
+//! WO-E306: what may be written.
 
-use rustc_hash::FxHashSet;
 use wo_check::typed::LocalId;
-use wo_format::types::{Passing, TypeId};
+use wo_format::types::Passing;
 use wo_syntax::{Code, Diagnostic, Span};
 
 use super::residue::Residue;
 use super::{Subject, is_replaced, is_written};
-use crate::aliases::alias_of;
+use crate::Role;
 use crate::flow::{Intent, Loan, Operand, Operation};
 use crate::path::Root;
-use crate::{Role, shape};
 
 impl Subject<'_, '_> {
     /// Gives, for each operation, whether it writes and is allowed to.
@@ -67,7 +65,7 @@ impl Subject<'_, '_> {
                 _ => {}
             },
         });
-        fault.or_else(|| self.check_exact_type(operand).filter(|_| replaces))
+        fault
     }
 
     fn read_only(&self, operation: &Operation, operand: &Operand, parameter: LocalId) -> Diagnostic {
@@ -96,42 +94,6 @@ impl Subject<'_, '_> {
         let routine = operation.callee.and_then(|callee| self.ownership.routine(callee));
         let effects = routine.filter(|_| operand.intent == Intent::Receiver).map(|it| self.effects.of(it));
         self.with_chain(diagnostic, effects.into_iter().flatten().find(|effect| effect.touch.writes).copied())
-    }
-
-    /// A place that is replaced must be able to hold any value of the type that it is passed as.
-    fn check_exact_type(&self, operand: &Operand) -> Option<Diagnostic> {
-        let (types, place) = (&self.program.types, &operand.place);
-        let Intent::Mut(_) = operand.intent else { return None };
-        let passed = place.expr.ty;
-        let fits = |ty: TypeId| ty == passed || types.required(ty) == passed;
-        let is_temporary = place.base.is_none() && !shape::is_place(types, place.expr);
-        let mut misfit = (!is_temporary && !fits(place.ty)).then_some((place.ty, place.expr.span));
-
-        let mut pending: Vec<_> =
-            place.whole_variable().and(alias_of(self.facts, place)).map(|_| place).into_iter().collect();
-        let mut seen = FxHashSet::default();
-        while let Some(alias) = pending.pop() {
-            let loans = self.aliases.reaching(alias).iter().filter(|&&loan| seen.insert(loan));
-            for source in loans.filter_map(|&loan| self.flow.loans[loan].place.as_ref()) {
-                misfit = misfit.or((!fits(source.ty)).then_some((source.ty, source.expr.span)));
-                pending.extend(source.whole_variable().and(alias_of(self.facts, source)).map(|_| source));
-            }
-        }
-
-        let (actual, declared) = misfit?;
-        let (actual, passed, span) = (types.name(actual), types.name(passed), place.expr.span);
-        let message = format!(
-            "`{}` may be replaced by any `{passed}`, but its place holds a `{actual}`",
-            self.excerpt(span)
-        );
-        let diagnostic = Diagnostic::new(Code::TypeMismatch, span, message)
-            .label("the callee may assign it a whole new value")
-            .help(format!("declare the place as `{passed}`"));
-        Some(if declared == span {
-            diagnostic
-        } else {
-            diagnostic.related(declared, format!("this is a `{actual}`"))
-        })
     }
 }
 

@@ -82,9 +82,11 @@ impl<'a> Body<'_, 'a> {
         self.ir.terminate(Terminator::Try { body, handler }, body);
         self.defer(Cleanup::LeaveTry(outer));
         let value = self.scoped(|this| this.block_value(&attempt.body, ty));
-        self.ir.arrive(join, value);
+        // The join may take over values that the handler holds too, which no block of the body may do.
+        self.unwind(mark);
         self.forget(mark);
         self.ir.handler = outer;
+        self.ir.arrive(join, value);
 
         self.ir.enter(handler);
         self.note_caught();

@@ -165,6 +165,19 @@ fn a_path_is_checked_once_another_reference_could_have_written_it() {
 }
 
 #[test]
+fn a_local_is_checked_once_an_alias_of_it_could_have_been_replaced() {
+    let found = checks(
+        "fn f(mut c: ?Config) {
+           if c == nil { return }
+           let alias: ?Config = c
+           replace(alias, nil)
+           c.rename()
+         }",
+    );
+    assert_eq!(found, [NilCheck::Bounds]);
+}
+
+#[test]
 fn a_place_is_checked_if_a_later_operand_could_have_written_it() {
     let found =
         checks("fn f(a: Link) { if a.next != nil { a.next.value = g() } }\nfn g() -> Int { return 1 }");

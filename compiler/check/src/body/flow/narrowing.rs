@@ -1,9 +1,9 @@
 //! How tests, writes and calls start and end narrowings.
 
-use wo_format::types::TypeId;
+use wo_format::types::{Passing, Type, TypeId};
 use wo_syntax::Span;
 
-use super::{Facts, PathId, Step};
+use super::{Facts, PathId, PathSet, Step};
 use crate::body::Checker;
 use crate::body::places::{container_mut, field_path, unconverted};
 use crate::body::scope::Role;
@@ -107,6 +107,10 @@ impl Checker<'_, '_> {
         if !self.can_be_on_path(place.ty) {
             return;
         }
+        if self.may_be_optional_alias(place) {
+            // It may stand for the whole of another local.
+            self.flow.facts.proved = PathSet::default();
+        }
         self.flow.disturb();
         if let Some(path) = self.flow.find(place) {
             self.flow.end_inside(path, place.span);
@@ -114,6 +118,12 @@ impl Checker<'_, '_> {
                 self.flow.end(path, place.span);
             }
         }
+    }
+
+    fn may_be_optional_alias(&self, place: &Expr) -> bool {
+        matches!(place.kind, ExprKind::Local(_))
+            && self.is_optional(place.ty)
+            && self.program.types.passing(place.ty) == Passing::Moves
     }
 
     /// `place` is a receiver or a plain argument, through which the callee may still write fields.
@@ -144,7 +154,6 @@ impl Checker<'_, '_> {
 
     /// Whether a place of this type can be narrowed, or can hold one that is.
     pub(in crate::body) fn can_be_on_path(&self, ty: TypeId) -> bool {
-        use wo_format::types::Type::{Class, Interface, Optional};
-        matches!(self.program.types[ty], Optional(_) | Class(_) | Interface(_))
+        matches!(self.program.types[ty], Type::Optional(_) | Type::Class(_) | Type::Interface(_))
     }
 }

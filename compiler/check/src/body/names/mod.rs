@@ -1,12 +1,16 @@
 //! What a name means: bare, or after a module or a type.
 
+mod functions;
+mod unknown;
+
+use unknown::function_as_value;
 use wo_format::trap::TrapCode;
 use wo_format::types::{Type, TypeId};
 use wo_syntax::{Code, Diagnostic, Span, ast};
 
 use super::{Checker, Hint, UNKNOWN};
 use crate::constants::{ConstantId, State};
-use crate::declarations::{Imported, ModuleId};
+use crate::declarations::Imported;
 use crate::library;
 use crate::typed::*;
 use crate::wording::listed;
@@ -266,182 +270,4 @@ impl<'a> Checker<'_, 'a> {
             _ => Ok(Callable::Error),
         }
     }
-
-    /// The functions of this name in these modules.
-    pub(super) fn functions_in(
-        &self,
-        modules: impl Iterator<Item = Imported>,
-        name: &'a str,
-    ) -> Vec<FunctionId> {
-        let function = |module| match module {
-            Imported::Project(module) => self.program.function_names.get((module, name)),
-            _ => None,
-        };
-        let mut functions: Vec<_> = modules.filter_map(function).collect();
-        functions.sort_unstable();
-        functions.dedup();
-        functions
-    }
-
-    fn home(&self, function: FunctionId) -> ModuleId {
-        self.program.module_of(self.program.signature(function).span.file)
-    }
-
-    pub(super) fn is_visible(&self, function: FunctionId) -> bool {
-        self.program.functions[function.index()].is_pub
-            || self.home(function) == self.program.module_of(self.file)
-    }
-
-    /// The one of these imported functions that can be called. None if there are no functions at all.
-    pub(super) fn pick_public(&mut self, name: ast::Name<'a>, functions: &[FunctionId]) -> Option<Callable> {
-        let declared = |function| self.program.signature(function).name.span;
-        let path = |function| self.program.path_of(self.home(function));
-        let public: Vec<_> =
-            functions.iter().copied().filter(|&function| self.is_visible(function)).collect();
-        for &function in if public.is_empty() { functions } else { &public } {
-            self.program.note_use(self.file, declared(function));
-        }
-        let error = match public[..] {
-            [function] => return Some(Callable::Function(function)),
-            [] => {
-                let function = *functions.first()?;
-                let message = format!("`{}` is private to the module `{}`", name.text, path(function));
-                Diagnostic::new(Code::NotPublic, name.span, message)
-                    .related(declared(function), "declared without `pub`")
-                    .help(format!("declare it `pub fn {}`", name.text))
-            }
-            [first, second, ..] => {
-                let message = format!("`{}` is in both `{}` and `{}`", name.text, path(first), path(second));
-                let module = path(first).rsplit('/').next().unwrap_or_default();
-                Diagnostic::new(Code::AmbiguousImport, name.span, message)
-                    .related(declared(first), "it could be this")
-                    .related(declared(second), "or this")
-                    .help(format!("name its module, as in `{module}.{}(…)`", name.text))
-            }
-        };
-        Some(self.refuse(error))
-    }
-
-    /// The program's own function or variant of this name, which wins over a builtin.
-    pub(super) fn declared_callable(&mut self, name: ast::Name<'a>, hint: Hint) -> Option<Callable> {
-        if let Some(function) =
-            self.program.function_names.get((self.program.module_of(self.file), name.text))
-        {
-            return Some(Callable::Function(function));
-        }
-        self.find_variant(name, hint).or_else(|| {
-            let mut functions = self.imported_functions(name.text);
-            functions.retain(|&function| self.is_visible(function));
-            self.pick_public(name, &functions)
-        })
-    }
-
-    /// Goes through the functions of this name or the imports, whichever are fewer: a file may import thousands.
-    fn imported_functions(&self, name: &'a str) -> Vec<FunctionId> {
-        let (imports, homes) = (self.program.imports(self.file), self.program.modules_declaring(name));
-        if imports.len() <= homes.len() {
-            return self.functions_in(imports.iter().map(|import| import.module), name);
-        }
-        let homes = homes.iter().map(|&home| Imported::Project(home));
-        self.functions_in(homes.filter(|&home| self.program.import_of(self.file, home).is_some()), name)
-    }
-
-    /// For a name that neither the program nor the builtins declare within sight.
-    pub(super) fn distant_callable(&mut self, name: ast::Name<'a>) -> Callable {
-        if let Some(private) = self.pick_public(name, &self.imported_functions(name.text)) {
-            return private;
-        }
-        let mut homes = Vec::new();
-        let mut imported = Vec::new();
-        for &module in library::modules() {
-            let Some(overloads) = library::overloads(module, name.text) else { continue };
-            match self.program.import_of(self.file, Imported::Library(module)) {
-                Some(import) => {
-                    import.mark_used();
-                    imported.push(overloads);
-                }
-                None => homes.push(module),
-            }
-        }
-        let elsewhere: Vec<_> =
-            self.program.modules_declaring(name.text).iter().copied().map(Imported::Project).collect();
-        let error = match imported[..] {
-            [overloads] => return Callable::Builtin(overloads),
-            [first, second, ..] => {
-                let message =
-                    format!("`{}` could be `{}` or `{}`", name.text, first[0].path(), second[0].path());
-                Diagnostic::new(Code::AmbiguousImport, name.span, message).help("name its module")
-            }
-            [] if self.program.import_of(self.file, Imported::Unknown).is_some() => return Callable::Error,
-            [] if !elsewhere.is_empty() => self.program.not_imported(name, &elsewhere),
-            [] => self.unknown_function(name, homes.first().copied()),
-        };
-        self.refuse(error)
-    }
-
-    fn unknown_function(&self, name: ast::Name<'a>, library_module: Option<&str>) -> Diagnostic {
-        let ast::Name { text, span } = name;
-        let error = Diagnostic::new(Code::UnknownName, span, format!("there is no function `{text}`"));
-        if let Some(foreign) = wo_syntax::foreign_name(text, span) {
-            foreign
-        } else if let Some((class, method)) =
-            self.class.zip(self.class.and_then(|c| self.program.methods.get((c, text))))
-        {
-            let owner =
-                if self.program.signature(method).has_self { "self".into() } else { self.type_name(class) };
-            error.help(format!("to call the method, write `{owner}.{text}(…)`"))
-        } else if self.program.type_names.get(text).is_some() {
-            error.help(format!("an object is built with braces: `{text} {{ field: value }}`"))
-        } else if let Some(module) = library_module {
-            error.help(format!("add `use {module}`, and write `{module}.{text}(…)`"))
-        } else if text == "assert" {
-            error.help("write `assert condition otherwise abort \"why\"`")
-        } else if let Some(local) = self.scope.find(text) {
-            error.related(self.scope[local].span, "this is a variable, which cannot be called")
-        } else {
-            let own = self.program.module_of(self.file);
-            let in_sight = |module| {
-                module == own || self.program.import_of(self.file, Imported::Project(module)).is_some()
-            };
-            let functions = self.program.function_names.keys().filter(|key| in_sight(key.0)).map(|key| key.1);
-            let builtins = library::members("").map(|name| -> &str { name });
-            self.program.suggest(
-                error,
-                text,
-                functions.chain(builtins).chain(self.program.variant_owners.keys().copied()),
-            )
-        }
-    }
-
-    fn unknown_name(&self, name: ast::Name<'a>) -> Diagnostic {
-        let ast::Name { text, span } = name;
-        let program = &self.program;
-        let error =
-            Diagnostic::new(Code::UnknownName, span, format!("there is no variable or constant `{text}`"));
-        if let Some(foreign) = wo_syntax::foreign_name(text, span) {
-            foreign
-        } else if text == "self" {
-            Diagnostic::new(Code::UnknownName, span, "`self` exists only in a method that is not `static`")
-        } else if self.class.is_some_and(|class| program.members.contains_key(&(class, text))) {
-            error.help(format!("a method reaches the field as `self.{text}`"))
-        } else if matches!(text, "null" | "None" | "undefined" | "NULL") {
-            error.help("write `nil`")
-        } else if program.type_names.get(text).is_some() {
-            Diagnostic::new(Code::UnknownName, span, format!("`{text}` is a type, not a value"))
-        } else if !program.modules_declaring(text).is_empty() {
-            function_as_value(text, span)
-        } else if let Some(ended) = program.may_search().then(|| self.scope.last_named(text)).flatten() {
-            error.related(ended.span, "this one's block has ended").help("declare it before that block")
-        } else {
-            let constants =
-                program.constant_names.keys().filter(|key| key.0.is_none() || key.0 == self.class);
-            let names = self.scope.names().chain(constants.map(|key| key.1));
-            program.suggest(error, text, names.chain(program.variant_owners.keys().copied()))
-        }
-    }
-}
-
-fn function_as_value(name: &str, span: Span) -> Diagnostic {
-    Diagnostic::new(Code::UnknownName, span, format!("`{name}` is a function, and a function is not a value"))
-        .help(format!("call it: `{name}(…)`"))
 }

@@ -3,7 +3,7 @@
 use std::ops::{Deref, DerefMut};
 
 use smallvec::SmallVec;
-use wo_format::builtins::{Builtin, Pattern};
+use wo_format::builtins::Builtin;
 use wo_format::types::{TypeId, Types};
 use wo_ir::{
     BinaryOp, BlockId, Builder, Op, OriginId, Place, Terminator, UnaryOp, Value, ValueKind, Variable,
@@ -92,13 +92,7 @@ impl<'a> Emitter<'a> {
 
     /// A call of the runtime, which gives a `ty` if it gives anything.
     pub fn builtin(&mut self, builtin: Builtin, arguments: &[Value], ty: TypeId) -> Value {
-        let op = Op::builtin(builtin, arguments);
-        if builtin.signature().result != Pattern::Exact(TypeId::NEVER) {
-            return self.produce(op, ty);
-        }
-        self.effect(op);
-        self.diverge(Terminator::Unreachable);
-        self.nothing()
+        self.produce(Op::builtin(builtin, arguments), ty)
     }
 
     pub fn unary(&mut self, op: UnaryOp, operand: Value, ty: TypeId) -> Value {

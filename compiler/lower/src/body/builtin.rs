@@ -2,7 +2,7 @@
 
 use wo_check::typed::{Builtin, Expr};
 use wo_format::types::{Passing, TypeId};
-use wo_ir::{Arguments, BinaryOp, Op, UnaryOp, Value};
+use wo_ir::{Arguments, BinaryOp, Op, Terminator, UnaryOp, Value};
 use wo_ownership::shape;
 
 use super::Body;
@@ -12,6 +12,9 @@ use crate::unit::Routine;
 impl Body<'_, '_> {
     /// `values` are those of `args`, and `ty` is the result's type.
     pub(super) fn builtin(&mut self, builtin: Builtin, args: &[Expr], values: &[Value], ty: TypeId) -> Value {
+        if ty == TypeId::NEVER {
+            return self.raise(builtin, values);
+        }
         if builtin.is_called() {
             return self.ir.builtin(builtin, values, ty);
         }
@@ -60,6 +63,14 @@ impl Body<'_, '_> {
             }
             _ => unreachable!("the typed tree has a form of its own for `{}`", builtin.path()),
         }
+    }
+
+    /// Calls a builtin that never returns.
+    pub(super) fn raise(&mut self, builtin: Builtin, arguments: &[Value]) -> Value {
+        self.ir.effect(Op::builtin(builtin, arguments));
+        self.prolong_claims();
+        self.ir.diverge(Terminator::Unreachable);
+        self.ir.nothing()
     }
 
     fn fill_defaults(&mut self, decoded: Value, ty: TypeId) {

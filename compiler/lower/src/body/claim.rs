@@ -5,22 +5,20 @@
 
 use std::collections::BTreeMap;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 use wo_check::typed::{Expr, LocalId};
 use wo_format::types::TypeId;
-use wo_ir::{BinaryOp, BlockId, Value};
+use wo_ir::{BinaryOp, BlockId, Terminator, Value};
 use wo_ownership::shape;
 
 use super::Body;
-use super::cleanup::Cleanup;
+use super::lifetime::{Edges, Event, Note};
 use super::slot::Slot;
 
 #[derive(Default)]
 pub(super) struct Claims {
     keepers: BTreeMap<LocalId, Keeper>,
     notes: BTreeMap<LocalId, Vec<Note>>,
-    /// Those that a handler can find, because they are in memory and in scope or belong to a family.
-    in_memory: Vec<LocalId>,
 }
 
 #[derive(Clone, Copy)]
@@ -29,6 +27,8 @@ struct Keeper {
     object: Slot,
     /// In a family, which field of which object it needs claimed, whoever holds the claim. Zero for none.
     need: Option<Slot>,
+    /// The handler that was in force when its slots were made. A trap that goes there releases them.
+    handler: Option<BlockId>,
 }
 
 /// What keeps an alias's new target safe.
@@ -38,23 +38,6 @@ pub(super) enum Protection {
     Inherited(Option<LocalId>),
     /// A new claim, to be consumed.
     Claimed { access: Value, object: Value, field: u32 },
-}
-
-#[derive(Clone, Copy)]
-struct Note {
-    block: BlockId,
-    /// How many of the block's instructions come before it.
-    position: usize,
-    event: Event,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Event {
-    Used,
-    Filled,
-    Emptied,
-    /// A handler begins, after a trap that may have skipped the release.
-    Caught,
 }
 
 impl Body<'_, '_> {
@@ -75,7 +58,6 @@ impl Body<'_, '_> {
             self.add_keeper(alias, ty, variable.spans_try, None);
         }
         self.note(alias, Event::Emptied);
-        self.defer(Cleanup::Unclaim(alias));
     }
 
     /// The class of the last `@gc` object on the way to a place.
@@ -93,8 +75,7 @@ impl Body<'_, '_> {
         let nil = self.ir.nil();
         let object = self.new_slot(ty, nil, in_memory);
         let access = self.new_slot(TypeId::ACCESS, nil, in_memory);
-        self.claims.keepers.insert(alias, Keeper { access, object, need });
-        self.claims.in_memory.extend(in_memory.then_some(alias));
+        self.claims.keepers.insert(alias, Keeper { access, object, need, handler: self.ir.handler });
     }
 
     fn note(&mut self, keeper: LocalId, event: Event) {
@@ -107,14 +88,6 @@ impl Body<'_, '_> {
         self.note(keeper, Event::Used);
     }
 
-    /// Call at the start of a handler.
-    pub(super) fn note_caught(&mut self) {
-        let mut keepers = std::mem::take(&mut self.claims.in_memory);
-        keepers.retain(|&keeper| self.facts[keeper].family.is_some() || self.is_keeping(keeper));
-        keepers.iter().for_each(|&keeper| self.note(keeper, Event::Caught));
-        self.claims.in_memory = keepers;
-    }
-
     /// Call once an alias points at its new target.
     pub(super) fn protect(&mut self, alias: LocalId, protection: Protection) {
         if self.facts[alias].keeper != Some(alias)
@@ -122,7 +95,7 @@ impl Body<'_, '_> {
         {
             return;
         }
-        self.unclaim(alias);
+        self.note(alias, Event::Emptied);
         let keeper = self.claims.keepers[&alias];
         let need = match protection {
             Protection::Inherited(None) => return,
@@ -141,18 +114,13 @@ impl Body<'_, '_> {
         self.note(alias, Event::Filled);
     }
 
-    pub(super) fn unclaim(&mut self, alias: LocalId) {
-        self.release(alias);
-        self.note(alias, Event::Emptied);
-    }
-
     /// Lets go of a claim, or hands it to a relative that relies on it. Does nothing the second time.
-    fn release(&mut self, alias: LocalId) {
+    fn release(&mut self, alias: LocalId, relatives: &[LocalId]) {
         let keeper = self.claims.keepers[&alias];
-        if let (Some(family), Some(slot)) = (self.facts[alias].family, keeper.need) {
+        if let Some(slot) = keeper.need {
             let (need, zero) = (self.read(slot), self.ir.int(0));
             self.store(slot, zero);
-            for heir in self.facts.families[family].iter().filter(|&&heir| heir != alias) {
+            for heir in relatives.iter().filter(|&&heir| heir != alias) {
                 self.bequeath(keeper, self.claims.keepers[heir], need);
             }
         }
@@ -182,87 +150,34 @@ impl Body<'_, '_> {
         }
         let edges = Edges::new(&self.ir.function);
         let mut releases = Vec::new();
+        // The members of each family that may be live in each block.
+        let mut relatives = FxHashMap::<_, Vec<LocalId>>::default();
         for (keeper, notes) in notes {
-            releases
-                .extend(edges.deaths(notes).into_iter().map(|(block, position)| (block, position, keeper)));
+            let lifetime = edges.lifetime(notes, self.claims.keepers[&keeper].handler);
+            releases.extend(lifetime.ends.into_iter().map(|(block, position)| (block, position, keeper)));
+            if let family @ Some(_) = self.facts[keeper].family {
+                lifetime
+                    .blocks
+                    .into_iter()
+                    .for_each(|block| relatives.entry((block, family)).or_default().push(keeper));
+            }
         }
         // From the back, so that the positions which are still to come stay right.
         releases.sort_unstable();
         releases.dedup();
         for (block, position, keeper) in releases.into_iter().rev() {
             let original = &mut self.ir.function[block];
+            if position == original.insts.len() && matches!(original.terminator, Terminator::Unreachable) {
+                continue;
+            }
             let (rest, terminator) =
                 (original.insts.split_off(position), std::mem::take(&mut original.terminator));
             self.ir.builder.handler = original.handler;
             self.ir.enter(block);
-            self.release(keeper);
+            self.release(keeper, relatives.get(&(block, self.facts[keeper].family)).map_or(&[], |it| it));
             let last = self.ir.block;
             self.ir.function[last].insts.extend(rest);
             self.ir.end(terminator);
         }
-    }
-}
-
-/// The edges between the blocks of a function that is not yet in SSA form.
-struct Edges {
-    successors: Vec<Vec<BlockId>>,
-    predecessors: Vec<Vec<BlockId>>,
-    /// For a handler, the blocks that can trap into it.
-    guarded: Vec<Vec<BlockId>>,
-}
-
-impl Edges {
-    fn new(function: &wo_ir::Function) -> Self {
-        let empty = vec![Vec::new(); function.blocks.len()];
-        let mut edges = Self { successors: empty.clone(), predecessors: empty.clone(), guarded: empty };
-        for block in function.block_ids() {
-            for next in function[block].terminator.successors() {
-                edges.successors[block.index()].push(next);
-                edges.predecessors[next.index()].push(block);
-            }
-            function[block]
-                .handler
-                .into_iter()
-                .for_each(|handler| edges.guarded[handler.index()].push(block));
-        }
-        edges
-    }
-
-    /// The points at which a keeper may hold something that no later use needs.
-    fn deaths(&self, notes: Vec<Note>) -> Vec<(BlockId, usize)> {
-        let mut by_block = BTreeMap::<BlockId, Vec<Note>>::new();
-        notes.into_iter().for_each(|note| by_block.entry(note.block).or_default().push(note));
-        let first_event = |block: &BlockId| {
-            by_block.get(block)?.iter().map(|note| note.event).find(|&event| event != Event::Caught)
-        };
-
-        // `throughout` is where a trap would lead to a use.
-        let [mut live_in, mut live_out, mut throughout] = [(); 3].map(|()| FxHashSet::default());
-        let mut pending: Vec<BlockId> =
-            by_block.keys().copied().filter(|it| first_event(it) == Some(Event::Used)).collect();
-        while let Some(block) = pending.pop() {
-            if live_in.insert(block) {
-                for &before in &self.predecessors[block.index()] {
-                    live_out.insert(before);
-                    pending.extend(first_event(&before).is_none().then_some(before));
-                }
-                throughout.extend(&self.guarded[block.index()]);
-                pending.extend(&self.guarded[block.index()]);
-            }
-        }
-
-        let mut deaths = Vec::new();
-        for (block, notes) in by_block.iter().filter(|(block, _)| !throughout.contains(block)) {
-            let mut is_live = live_out.contains(block);
-            for note in notes.iter().rev() {
-                if !is_live && note.event != Event::Emptied {
-                    deaths.push((*block, note.position));
-                }
-                is_live = note.event == Event::Used || (note.event == Event::Caught && is_live);
-            }
-        }
-        let onward = live_out.union(&throughout).flat_map(|block| &self.successors[block.index()]);
-        deaths.extend(onward.filter(|next| !live_in.contains(next)).map(|&next| (next, 0)));
-        deaths
     }
 }

@@ -22,8 +22,6 @@ pub(super) enum Cleanup {
     Uncell { cell: Value, variable: Variable, ty: TypeId },
     /// The keeper's claim is needed up to here.
     Using(LocalId),
-    /// The keeper goes out of scope.
-    Unclaim(LocalId),
     /// Leaves the body of a `try`, for blocks with this handler.
     LeaveTry(Option<BlockId>),
 }
@@ -63,11 +61,6 @@ impl Body<'_, '_> {
         value
     }
 
-    /// Whether a keeper is in scope.
-    pub(super) fn is_keeping(&self, keeper: LocalId) -> bool {
-        self.cleanups.iter().rev().any(|entry| matches!(entry.cleanup, Cleanup::Unclaim(it) if it == keeper))
-    }
-
     /// Lowers an operation or a scope, and then cleans up after it.
     pub(super) fn scoped<T>(&mut self, inside: impl FnOnce(&mut Self) -> T) -> T {
         let mark = self.mark();
@@ -103,6 +96,15 @@ impl Body<'_, '_> {
         let then = std::mem::replace(&mut self.ir.block, otherwise);
         self.unwind(mark);
         self.ir.terminate(Terminator::jump(target), then);
+    }
+
+    /// Makes the claims of every unfinished operation and loop last up to here, on a path that may never finish them.
+    pub(super) fn prolong_claims(&mut self) {
+        for index in 0..self.cleanups.len() {
+            if let Cleanup::Using(keeper) = self.cleanups[index].cleanup {
+                self.note_use(keeper);
+            }
+        }
     }
 
     pub(super) fn leave_function(&mut self, result: Option<Value>) {
@@ -145,7 +147,6 @@ impl Body<'_, '_> {
                 self.ir.set(variable, value);
             }
             Cleanup::Using(keeper) => self.note_use(keeper),
-            Cleanup::Unclaim(keeper) => self.unclaim(keeper),
             Cleanup::LeaveTry(handler) => {
                 self.ir.handler = handler;
                 let outside = self.ir.new_block();

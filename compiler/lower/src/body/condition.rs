@@ -131,7 +131,7 @@ impl<'a> Body<'_, 'a> {
                     None => this.failed_assertion(condition.span, shown),
                 };
                 this.at(span);
-                this.ir.builtin(Builtin::Abort, &[message], TypeId::NEVER);
+                this.raise(Builtin::Abort, &[message]);
             });
             this.ir.enter(holds);
         });

@@ -27,6 +27,7 @@ impl<'a> Body<'_, 'a> {
 
     /// Runs the body after `bind` has declared the loop's variables, and goes on where `continue` leads.
     fn turn(&mut self, body: &'a Block, exit: BlockId, bind: impl FnOnce(&mut Self)) {
+        self.prolong_claims();
         let next = self.ir.new_block();
         self.loops.push(Loop { next, exit, mark: self.mark() });
         self.scoped(|this| {

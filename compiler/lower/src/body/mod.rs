@@ -14,6 +14,7 @@ mod call;
 mod claim;
 mod cleanup;
 mod condition;
+mod lifetime;
 mod loops;
 mod operand;
 mod optional;

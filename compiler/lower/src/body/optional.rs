@@ -78,7 +78,7 @@ impl<'a> Body<'_, 'a> {
     pub(super) fn trap_if(&mut self, condition: Value, code: TrapCode, message: &str) {
         let otherwise = self.ir.fork(condition);
         let arguments = [self.ir.int(code as i64), self.text(message.as_bytes())];
-        self.ir.builtin(Builtin::Fail, &arguments, TypeId::NEVER);
+        self.raise(Builtin::Fail, &arguments);
         self.ir.enter(otherwise);
     }
 

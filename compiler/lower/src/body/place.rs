@@ -200,7 +200,7 @@ impl<'a> Body<'_, 'a> {
                 }
                 let is_missing = self.ir.is_nil(address);
                 let found = self.ir.fork(is_missing);
-                self.ir.builtin(Builtin::MissingKey, &[container, key], TypeId::NEVER);
+                self.raise(Builtin::MissingKey, &[container, key]);
                 self.ir.enter(found);
                 Slot::at(address, ty)
             }

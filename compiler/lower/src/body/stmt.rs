@@ -89,7 +89,6 @@ impl<'a> Body<'_, 'a> {
         self.ir.arrive(join, value);
 
         self.ir.enter(handler);
-        self.note_caught();
         let value = self.scoped(|this| {
             if let Some(error) = attempt.error {
                 this.at(attempt.handler.span);

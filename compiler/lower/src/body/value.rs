@@ -82,7 +82,7 @@ impl<'a> Body<'_, 'a> {
                 operands.iter().for_each(|operand| self.discard(operand));
                 self.at(expr.span);
                 let keyword = self.text(keyword.as_bytes());
-                self.ir.builtin(Builtin::DbStub, &[keyword], TypeId::NEVER)
+                self.raise(Builtin::DbStub, &[keyword])
             }
             ExprKind::Error => unreachable!("a program with errors is not lowered"),
         };

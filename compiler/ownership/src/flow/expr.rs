@@ -90,7 +90,7 @@ impl<'a> Recorder<'a, '_> {
             ExprKind::Database { operands, .. } => operands.iter().for_each(|operand| self.evaluate(operand)),
         }
         if expr.ty == TypeId::NEVER {
-            self.diverge();
+            self.stop();
         }
     }
 

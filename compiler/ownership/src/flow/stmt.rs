@@ -75,8 +75,7 @@ impl<'a> Recorder<'a, '_> {
             StmtKind::For(each) => self.for_loop(each),
             StmtKind::Return(value) => {
                 value.iter().for_each(|value| self.consume(value));
-                (0..self.loops.len()).for_each(|depth| self.hold_subject(self.loops[depth].subject));
-                self.diverge();
+                self.stop();
             }
             StmtKind::Break => self.leave_turn(|turn| turn.exit),
             StmtKind::Continue => self.leave_turn(|turn| turn.next),
@@ -85,6 +84,7 @@ impl<'a> Recorder<'a, '_> {
                 self.condition(condition, holds, fails);
                 self.enter(fails);
                 message.iter().for_each(|message| self.evaluate(message));
+                self.hold_subjects();
                 self.enter(holds);
             }
             StmtKind::Block(block) => self.block(block),
@@ -154,9 +154,22 @@ impl<'a> Recorder<'a, '_> {
     fn loop_body(&mut self, turn: Loop, body: &'a Block, prologue: impl FnOnce(&mut Self)) {
         let next = turn.next;
         self.loops.push(turn);
+        // This loop may never end.
+        self.hold_subjects();
         self.block_with(body, TypeId::UNIT, prologue);
         self.loops.pop();
         self.link(next);
+    }
+
+    /// Control leaves the function, or traps.
+    pub(super) fn stop(&mut self) {
+        self.hold_subjects();
+        self.diverge();
+    }
+
+    /// A `for` holds its subject on every path through its body, even one that never comes back to it.
+    fn hold_subjects(&mut self) {
+        (0..self.loops.len()).for_each(|depth| self.hold_subject(self.loops[depth].subject));
     }
 
     fn hold_subject(&mut self, subject: Option<(LocalId, LocalId)>) {
@@ -183,7 +196,6 @@ impl<'a> Recorder<'a, '_> {
         let subject = borrowed.map(|(alias, _)| (alias, each.value));
         let (next, exit) = (self.label(), self.label());
         self.fall_into(next);
-        self.hold_subject(subject);
         self.link(exit);
         self.split();
         self.loop_body(Loop { next, exit, subject }, &each.body, |this| {

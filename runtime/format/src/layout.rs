@@ -85,3 +85,20 @@ pub fn short_text(bytes: &[u8]) -> Option<Word> {
 pub const fn short_text_length(word: Word) -> usize {
     (word as u8 >> 1) as usize
 }
+
+/// The heap starts with one word for each object size up to this: the first free cell of that size, or nil. A free cell's
+/// first word is the next one.
+pub const POOLED_WORDS: u32 = 32;
+
+pub const fn free_list_offset(words: u32) -> u32 {
+    words * WORD_BYTES
+}
+
+/// From the start of the heap: how many more instances of cyclic classes may be allocated before the collector has a turn.
+pub const ALLOWANCE_OFFSET: u32 = 64 * WORD_BYTES;
+
+// The low bits of a cyclic `@gc` object's tag say what the collector is doing with it.
+/// It waits to be examined, so one more release tells the collector nothing.
+pub const CANDIDATE_BIT: u32 = 1;
+/// It is being examined, so a write to it has to be reported.
+pub const MEMBER_BIT: u32 = 2;

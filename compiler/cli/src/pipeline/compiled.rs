@@ -6,8 +6,9 @@ use wo_format::builtins::{Builtin, Needs};
 use wo_format::{Os, Target};
 use wo_syntax::{Code, Diagnostic, Sources, Span, diagnostic};
 
+use super::dumps::{Dump, Dumps};
 use crate::failure::{Failure, Outcome};
-use crate::options::CompileArgs;
+use crate::options::{CompileArgs, Engine};
 use crate::report;
 
 /// A program without errors.
@@ -57,7 +58,21 @@ impl Checked {
 
 impl Compiled {
     /// `None` where the program is to be interpreted.
-    pub fn native_code(&self, _target: Target) -> Outcome<Option<Vec<u8>>> {
-        Ok(None)
+    pub fn native_code(&self, target: Target) -> Outcome<Option<Vec<u8>>> {
+        let options = &self.checked.options;
+        let is_native = match (options.engine, target.os()) {
+            (Some(Engine::Bytecode), _) | (None, Os::Macos) | (_, Os::Wasi) => false,
+            (Some(Engine::Native) | None, _) => true,
+        };
+        if !is_native {
+            return Ok(None);
+        }
+        let mut program = self.ir.clone();
+        wo_optimise::optimise_for_native(&mut program, options.optimiser());
+        let listing = options.dump_dir.is_some();
+        let wanted = wo_native::Options { cpu: target.cpu(), audit: options.audit, verify: cfg!(debug_assertions), listing };
+        let compiled = wo_native::compile(&program, wanted).map_err(Failure::new)?;
+        Dumps::resume(options.dump_dir.as_deref()).write(Dump::Native, || format!("{program}{}", compiled.listing))?;
+        Ok(Some(compiled.bytes))
     }
 }

@@ -15,10 +15,11 @@ pub enum Dump {
     Ir,
     OptimisedIr,
     Bytecode,
+    Native,
 }
 
-const FILE_NAMES: [&str; 6] =
-    ["ast.txt", "resolved.txt", "typed.txt", "ir.txt", "ir.opt.txt", "bytecode.txt"];
+const FILE_NAMES: [&str; 7] =
+    ["ast.txt", "resolved.txt", "typed.txt", "ir.txt", "ir.opt.txt", "bytecode.txt", "native.txt"];
 
 pub struct Dumps<'d> {
     directory: Option<&'d Path>,
@@ -39,6 +40,11 @@ impl<'d> Dumps<'d> {
             }
         }
         Ok(Dumps { directory })
+    }
+
+    /// For a later phase of the same run.
+    pub fn resume(directory: Option<&'d Path>) -> Dumps<'d> {
+        Dumps { directory }
     }
 
     pub fn write(&self, dump: Dump, contents: impl FnOnce() -> String) -> Outcome<()> {

@@ -1,6 +1,6 @@
 //! Rotates and peels loops.
 
-use wo_ir::{Cfg, Function, Op, Terminator};
+use wo_ir::{BlockId, Cfg, Function, Op, Terminator};
 
 use super::{is_invariant, mark_definitions};
 use crate::Context;
@@ -19,8 +19,11 @@ pub fn rotate_loops(function: &mut Function) -> bool {
         let header = &function[each.header()];
         let (entries, latches) = each.entries_and_latches(&cfg);
         let Terminator::Branch { then, otherwise, .. } = header.terminator else { continue };
-        let tests_first =
-            each.contains(then) != each.contains(otherwise) && !latches.contains(&each.header());
+        let leaves = |block: BlockId| function[block].terminator.successors().iter().any(|&next| !each.contains(next));
+        let tests_last = |&latch: &BlockId| {
+            leaves(latch) || (function[latch].insts.is_empty() && cfg.predecessors(latch).iter().all(|&source| leaves(source)))
+        };
+        let tests_first = each.contains(then) != each.contains(otherwise) && !latches.iter().all(tests_last);
         let small = header.insts.len() <= LARGEST_TEST && can_duplicate(header);
         if tests_first && small && !entries.iter().any(|entry| copied[entry.index()]) {
             copied[each.header().index()] = true;
@@ -52,7 +55,7 @@ pub fn peel_loops(context: &Context, function: &mut Function) -> bool {
         let repeats = on_every_turn.flat_map(|&block| &function[block].insts).any(|inst| {
             let unchanged = match aliasing.read(function, &inst.op) {
                 Some(location) => !written.contains(location),
-                None => matches!(inst.op, Op::Binary(..)),
+                None => matches!(inst.op, Op::Binary(..)) && inst.op.may_trap(function),
             };
             unchanged && is_invariant(&inst.op, &varies)
         });

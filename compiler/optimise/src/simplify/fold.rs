@@ -4,7 +4,7 @@ use wo_format::arithmetic;
 use wo_format::builtins::Builtin;
 use wo_format::layout::{self, Word};
 use wo_format::types::{Passing, TypeId};
-use wo_ir::{BinaryOp, Function, Inst, Op, Program, UnaryOp, Value, ValueKind};
+use wo_ir::{BinaryOp, Function, Inst, Op, Place, Program, UnaryOp, Value, ValueKind};
 
 use crate::analysis::Ranges;
 
@@ -30,7 +30,7 @@ impl<'a> Folder<'a> {
 
     pub fn define(&mut self, inst: &Inst) {
         match (&inst.op, inst.result) {
-            (Op::Unary(..) | Op::Binary(..) | Op::Load(_) | Op::Retain(_), Some(result)) => {
+            (Op::Unary(..) | Op::Binary(..) | Op::Load(_) | Op::Retain(_) | Op::Builtin(Builtin::MapFind, _), Some(result)) => {
                 self.definitions[result.index()] = Some(inst.op.clone());
             }
             (&Op::New { ty, variant, .. }, Some(result)) => {
@@ -144,8 +144,10 @@ impl<'a> Folder<'a> {
     fn is_present(&self, value: Value) -> bool {
         let types = &self.program.types;
         match self.original(value) {
-            // A value in a map is a zero word until it is first stored.
-            Some(&Op::Load(place @ (wo_ir::Place::Field { .. } | wo_ir::Place::Element { .. }))) => {
+            // A new entry in a map is a zero word until it is first stored, and so is a cell that has been moved out of.
+            Some(&Op::Load(Place::Ref { address, .. })) if !matches!(self.definition(address), Some(Op::Builtin(Builtin::MapFind, _))) => false,
+            Some(&Op::Load(Place::Cell { .. })) => false,
+            Some(&Op::Load(place)) => {
                 let ty = place.ty(types);
                 types.required(ty) == ty && ty != TypeId::JSON && types.passing(ty) != Passing::Plain
             }

@@ -1,0 +1,176 @@
+//! The heap's fast paths, written in line. Each leaves anything unusual to the runtime.
+
+use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::types::I64;
+use cranelift_codegen::ir::{Block, InstBuilder, Value};
+use wo_format::layout::{self, COUNT_OFFSET, IMMEDIATE_TAG, POOLED_WORDS, TAG_OFFSET, WORD_BYTES};
+use wo_format::machine::{Service, offset};
+use wo_format::types::{Passing, Type, TypeId};
+
+use crate::plan::Symbol;
+use crate::writer::Writer;
+
+/// How deep generated drops recurse before the runtime, which needs no stack, takes over.
+pub const DROP_DEPTH: i64 = 200;
+
+/// The size of an instance or a variant, if a free list serves it.
+pub fn pooled_words(shared: bool, slots: u32) -> Option<u32> {
+    Some(layout::slot_offset(shared, slots) / WORD_BYTES).filter(|&words| words <= POOLED_WORDS)
+}
+
+impl Writer<'_> {
+    pub fn is_immediate(&mut self, word: Value) -> Value {
+        self.ins().band_imm_u(word, IMMEDIATE_TAG as i64)
+    }
+
+    pub fn immediate_or(&mut self, word: Value, immediate: impl FnOnce(&mut Self) -> Value, object: impl FnOnce(&mut Self) -> Value) -> Value {
+        let ((done, result), is_object) = (self.block_with_word(), self.block());
+        let is_immediate = self.is_immediate(word);
+        self.branch_unless(is_immediate, is_object, &[]);
+        let value = immediate(self);
+        self.jump(done, &[value], is_object);
+        let value = object(self);
+        self.fall_into(done, &[value]);
+        result
+    }
+
+    /// Whether a value of this type can be a word with [`IMMEDIATE_TAG`].
+    fn has_immediates(&self, ty: TypeId) -> bool {
+        let types = &self.plan.program.types;
+        match types[types.required(ty)] {
+            Type::Union(union) => types[union].variants.iter().any(|variant| variant.fields.is_empty()),
+            Type::Class(_) | Type::List(_) | Type::Map(..) | Type::Interface(_) | Type::Access => false,
+            _ => true,
+        }
+    }
+
+    pub fn variant_index(&mut self, word: Value, ty: TypeId) -> Value {
+        if !self.has_immediates(ty) {
+            return self.load_half(word, TAG_OFFSET);
+        }
+        self.immediate_or(word, |writer| writer.ins().ushr_imm_u(word, 1), |writer| writer.load_half(word, TAG_OFFSET))
+    }
+
+    pub fn text_length(&mut self, text: Value) -> Value {
+        let short = |writer: &mut Self| {
+            let doubled = writer.ins().band_imm_u(text, 0xFF);
+            writer.ins().ushr_imm_u(doubled, 1)
+        };
+        self.immediate_or(text, short, |writer| writer.load(text, layout::TEXT_LENGTH_OFFSET))
+    }
+
+    /// A short Text is put in the frame, so that it has an address too.
+    pub fn text_bytes(&mut self, text: Value) -> Value {
+        let slot = self.word_slot();
+        let short = |writer: &mut Self| {
+            writer.ins().stack_store(I64, text, slot, 0);
+            writer.ins().stack_addr(I64, slot, 1)
+        };
+        self.immediate_or(text, short, |writer| writer.load(text, layout::TEXT_BYTES_OFFSET))
+    }
+
+    /// Writes `arm` for when an owned word is an object.
+    fn if_object(&mut self, word: Value, ty: TypeId, arm: impl FnOnce(&mut Self, Block)) {
+        let done = self.block_like_this();
+        if self.has_immediates(ty) {
+            let is_immediate = self.is_immediate(word);
+            self.branch_if(is_immediate, done, &[]);
+        }
+        self.branch_unless(word, done, &[]);
+        arm(self, done);
+        self.fall_into(done, &[]);
+    }
+
+    pub fn retain(&mut self, word: Value, ty: TypeId) {
+        self.if_object(word, ty, |writer, _| writer.add_to(word, COUNT_OFFSET, 1));
+    }
+
+    pub fn release(&mut self, word: Value, ty: TypeId, is_hot: bool) {
+        if is_hot && !self.plan.audit {
+            self.release_in_line(word, ty, |writer| writer.int(DROP_DEPTH));
+        } else {
+            self.call_runtime(offset::service(Service::Release), &[word]);
+        }
+    }
+
+    pub fn release_in_line(&mut self, word: Value, ty: TypeId, depth: impl FnOnce(&mut Self) -> Value) {
+        let types = &self.plan.program.types;
+        let drop = Symbol::Drop(types.required(ty));
+        self.if_object(word, ty, |writer, done| match types.passing(ty) {
+            _ if ty == TypeId::ACCESS => writer.end_claim(word),
+            _ if writer.plan.index(drop).is_some() => {
+                let depth = depth(writer);
+                writer.call(drop, &[word, depth]);
+            }
+            passing => {
+                if matches!(passing, Passing::Counted | Passing::Shared) {
+                    writer.try_to_count_down(word, types.required(ty), done);
+                }
+                writer.call_runtime(offset::service(Service::Release), &[word]);
+            }
+        });
+    }
+
+    fn end_claim(&mut self, claim: Value) {
+        let offset = -(layout::CLAIM_TAG as i32);
+        let (state, free) = (self.load(claim, offset), self.int(0));
+        let fewer = self.ins().iadd_imm_s(state, -1);
+        let state = self.ins().smax(fewer, free);
+        self.store(state, claim, offset);
+    }
+
+    /// Goes to `done` if there was nothing to it but the count, and otherwise goes on.
+    fn try_to_count_down(&mut self, object: Value, ty: TypeId, done: Block) {
+        let otherwise = self.block_like_this();
+        let count = self.load(object, COUNT_OFFSET);
+        let fewer = self.ins().iadd_imm_s(count, -1);
+        self.branch_unless(fewer, otherwise, &[]);
+        if self.plan.graph.is_cyclic(ty) {
+            let is_candidate = self.tag_bit(object, layout::CANDIDATE_BIT);
+            self.branch_unless(is_candidate, otherwise, &[]);
+        }
+        self.store(fewer, object, COUNT_OFFSET);
+        self.jump(done, &[], otherwise);
+    }
+
+    fn tag_bit(&mut self, object: Value, bit: u32) -> Value {
+        let tag = self.load_half(object, TAG_OFFSET);
+        self.ins().band_imm_u(tag, i64::from(bit))
+    }
+
+    pub fn touch(&mut self, object: Value) {
+        let is_member = self.tag_bit(object, layout::MEMBER_BIT);
+        self.rarely(is_member, |writer| writer.call_runtime_rarely(offset::service(Service::Touch), &[object]));
+    }
+
+    /// Goes to `done` with an object whose header is set, if its free list has one, and otherwise goes on out of line.
+    pub fn try_to_allocate(&mut self, ty: TypeId, variant: u32, slots: u32, done: Block) {
+        let shared = self.plan.program.types.passing(ty) == Passing::Shared;
+        let Some(words) = pooled_words(shared, slots) else { return };
+        let (otherwise, runtime) = (self.cold_block(), self.runtime());
+        let object = self.load(runtime, layout::free_list_offset(words));
+        self.branch_unless(object, otherwise, &[]);
+        if self.plan.graph.is_cyclic(ty) {
+            let allowance = self.load(runtime, layout::ALLOWANCE_OFFSET);
+            let is_spent = self.compare(IntCC::SignedLessThanOrEqual, allowance, 0);
+            self.branch_if(is_spent, otherwise, &[]);
+            let rest = self.ins().iadd_imm_s(allowance, -1);
+            self.store(rest, runtime, layout::ALLOWANCE_OFFSET);
+        }
+        let (next, header) = (self.load(object, 0), self.int(i64::from(ty.0) | i64::from(variant) << 32));
+        self.store(next, runtime, layout::free_list_offset(words));
+        self.store(header, object, layout::TYPE_OFFSET);
+        if shared {
+            let one = self.int(1);
+            self.store(one, object, COUNT_OFFSET);
+        }
+        self.jump(done, &[object], otherwise);
+    }
+
+    pub fn free(&mut self, object: Value, words: u32) {
+        let runtime = self.runtime();
+        let next = self.load(runtime, layout::free_list_offset(words));
+        self.store(next, object, 0);
+        self.store(object, runtime, layout::free_list_offset(words));
+    }
+}

@@ -1,0 +1,99 @@
+//! The pieces of code that are no function of the program.
+
+use cranelift_codegen::ir::types::I64;
+use cranelift_codegen::ir::{Block, InstBuilder, Value};
+use wo_format::layout;
+use wo_format::machine::{Service, offset};
+use wo_format::types::{Type, TypeId};
+use wo_ir::{FunctionId, SelectorId};
+
+use crate::objects::pooled_words;
+use crate::plan::Symbol;
+use crate::writer::Writer;
+
+/// `fn(runtime, arguments) -> (result, failed)`, in the convention of the runtime's own functions.
+pub fn entry(writer: &mut Writer, id: FunctionId) {
+    let (runtime, arguments) = (writer.parameters[0], writer.parameters[1]);
+    let function = &writer.plan.program.functions[id.index()];
+    // To the caller, the pinned register is one that has to be preserved like any other.
+    let callers = writer.runtime();
+    let saved = writer.word_slot();
+    writer.ins().stack_store(I64, callers, saved, 0);
+    writer.ins().set_pinned_reg(runtime);
+    let mut results = writer.call(Symbol::Function(id), &[arguments][..function.parameters().len()]);
+    let failed = results.pop_if(|_| writer.plan.unwinds(Symbol::Function(id)));
+    let outcome = [results.pop(), failed].map(|value| value.unwrap_or_else(|| writer.int(0)));
+    let callers = writer.ins().stack_load(I64, I64, saved, 0);
+    writer.ins().set_pinned_reg(callers);
+    writer.ins().return_(&outcome);
+}
+
+/// `fn(slot, a, b, c)`. The fourth argument that it passes on is its frame, where a call stack starts.
+pub fn cold_call(writer: &mut Writer) {
+    let (slot, mut arguments) = (writer.parameters[0], writer.parameters[1..].to_vec());
+    arguments.push(writer.ins().get_frame_pointer(I64));
+    let runtime = writer.runtime();
+    let address = writer.ins().iadd(runtime, slot);
+    let function = writer.load(address, 0);
+    let outcome = writer.call_address(function, &arguments);
+    let runtime = writer.runtime();
+    writer.store(outcome.value, runtime, offset::OUTCOME);
+    writer.store(outcome.failed, runtime, offset::OUTCOME + 8);
+    writer.ins().return_(&[]);
+}
+
+pub fn dispatch(writer: &mut Writer, selector: SelectorId) {
+    let targets = &writer.plan.program.selectors[selector.index()].targets;
+    let Some(&receiver) = writer.parameters.first().filter(|_| !targets.is_empty()) else {
+        return writer.unreachable();
+    };
+    let class = writer.load_half(receiver, layout::TYPE_OFFSET);
+    let cases: Vec<(i64, Block)> = targets.iter().map(|&(class, _)| (class.0.into(), writer.block())).collect();
+    writer.switch(class, &cases[1..], cases[0].1);
+    for (&(_, target), (_, block)) in targets.iter().zip(cases) {
+        writer.builder.switch_to_block(block);
+        let (method, arguments) = (writer.import(Symbol::Function(target)), writer.parameters.clone());
+        writer.ins().return_call(method, &arguments);
+    }
+}
+
+/// `fn(object, depth)`, for an instance or a variant that moves.
+pub fn drop_object(writer: &mut Writer, ty: TypeId) {
+    let types = &writer.plan.program.types;
+    let (object, depth) = (writer.parameters[0], writer.parameters[1]);
+    let in_general = writer.cold_block();
+    if writer.plan.graph.is_recursive(ty) {
+        writer.branch_unless(depth, in_general, &[]);
+    }
+    let variants: Vec<u32> = match types[ty] {
+        Type::Union(union) => (0..).zip(&types[union].variants).filter(|(_, each)| !each.fields.is_empty()).map(|(index, _)| index).collect(),
+        _ => vec![0],
+    };
+    let cases: Vec<(i64, Block)> = variants.iter().map(|&variant| (variant.into(), writer.block())).collect();
+    let tag = writer.load_half(object, layout::TAG_OFFSET);
+    writer.switch(tag, &cases[1..], cases[0].1);
+    for (variant, (_, block)) in variants.into_iter().zip(cases) {
+        writer.builder.switch_to_block(block);
+        match pooled_words(false, types.fields(ty, variant).len() as u32) {
+            Some(words) => drop_variant(writer, ty, variant, words),
+            None => _ = writer.ins().jump(in_general, &[]),
+        }
+    }
+    writer.builder.switch_to_block(in_general);
+    writer.call_runtime(offset::service(Service::Release), &[object]);
+    writer.ins().return_(&[]);
+}
+
+/// Frees in the reverse of the order that a constructor allocates in, so the free list hands the cells back as they lay.
+fn drop_variant(writer: &mut Writer, ty: TypeId, variant: u32, words: u32) {
+    let types = &writer.plan.program.types;
+    let (object, depth) = (writer.parameters[0], writer.parameters[1]);
+    let owned = (0..).zip(types.fields(ty, variant)).filter(|(_, field)| types.needs_drop(field.ty));
+    let parts: Vec<(Value, TypeId)> = owned.map(|(index, field)| (writer.load(object, layout::slot_offset(false, index)), field.ty)).collect();
+    writer.free(object, words);
+    let step = -i64::from(writer.plan.graph.is_recursive(ty));
+    for (part, ty) in parts.into_iter().rev() {
+        writer.release_in_line(part, ty, |writer| writer.ins().iadd_imm_s(depth, step));
+    }
+    writer.ins().return_(&[]);
+}

@@ -1,0 +1,86 @@
+//! What happens when an instruction fails.
+//!
+//! Where a `try` may be waiting, the code releases what it holds and goes to the handler, or returns with its flag set.
+//! Anywhere else the trap ends the program, so the code only reports it.
+
+use cranelift_codegen::ir::{self, Block, InstBuilder, SourceLoc};
+use rustc_hash::FxHashMap;
+use wo_format::machine::{ABANDON, Failure, Service, offset};
+use wo_format::types::{Type, TypeId};
+use wo_ir::Value;
+
+use super::Translator;
+use crate::writer::Writer;
+
+/// Blocks that each release one value and go on to the next. Traps that hold the same values share them.
+#[derive(Default)]
+pub struct Landings {
+    exit: Option<Block>,
+    by_rest: FxHashMap<(Value, Block), Block>,
+    /// In the order in which they were asked for: block, value, next block.
+    unwritten: Vec<(Block, Value, Block)>,
+}
+
+impl Translator<'_, '_> {
+    /// Makes the calls in `write` show in a call stack as the current instruction's.
+    pub(super) fn at_site<T>(&mut self, write: impl FnOnce(&mut Writer) -> T) -> T {
+        self.writer.builder.set_srcloc(self.site.map_or_else(SourceLoc::default, |site| SourceLoc::new(site.0)));
+        let written = write(self.writer);
+        self.writer.builder.set_srcloc(SourceLoc::default());
+        written
+    }
+
+    pub(super) fn fail_if(&mut self, condition: ir::Value, failure: Failure, facts: &[ir::Value]) {
+        let (failing, next) = (self.writer.cold_block(), self.writer.block_like_this());
+        self.writer.ins().brif(condition, failing, &[], next, &[]);
+        self.writer.builder.switch_to_block(failing);
+        let may_be_caught = self.unwinds || self.handler.is_some();
+        if !(may_be_caught && failure == Failure::Passed) {
+            let mut arguments = vec![self.writer.int((failure as u64 | if may_be_caught { 0 } else { ABANDON }) as i64)];
+            arguments.extend(facts);
+            self.at_site(|writer| writer.call_runtime_rarely(offset::service(Service::Raise), &arguments));
+        }
+        if may_be_caught {
+            let landing = self.landing();
+            self.writer.ins().jump(landing, &[]);
+        } else {
+            self.writer.unreachable();
+        }
+        self.writer.builder.switch_to_block(next);
+    }
+
+    fn landing(&mut self) -> Block {
+        let (mut next, kept) = match (self.handler, &self.held) {
+            (Some(handler), Some(held)) => (self.blocks[handler.index()], held.at_entry(handler)),
+            _ => (*self.landings.exit.get_or_insert_with(|| self.writer.cold_block()), &[][..]),
+        };
+        let is_claim = |value: Value| {
+            let ty = self.function.ty(value);
+            ty == TypeId::ACCESS || self.types[ty] == Type::Cell(TypeId::ACCESS)
+        };
+        let mut lost: Vec<Value> = self.at_risk.iter().copied().filter(|value| kept.binary_search(value).is_err()).collect();
+        // The chain is built from its end, and a claim has to go before the object that it marks.
+        lost.sort_by_key(|&value| is_claim(value));
+        for value in lost {
+            next = *self.landings.by_rest.entry((value, next)).or_insert_with(|| {
+                let block = self.writer.cold_block();
+                self.landings.unwritten.push((block, value, next));
+                block
+            });
+        }
+        next
+    }
+
+    pub(super) fn write_landings(&mut self) {
+        for (block, value, next) in std::mem::take(&mut self.landings.unwritten) {
+            self.writer.builder.switch_to_block(block);
+            let (word, _) = self.owned_word(value);
+            self.writer.call_runtime_rarely(offset::service(Service::Release), &[word]);
+            self.writer.ins().jump(next, &[]);
+        }
+        if let Some(exit) = self.landings.exit {
+            self.writer.builder.switch_to_block(exit);
+            self.leave(None, true);
+        }
+    }
+}

@@ -162,26 +162,34 @@ pub fn remove_trivial_parameters(function: &mut Function) -> bool {
         }
     }
 
-    let mut substitution = Substitution::default();
+    // What each value stands for. A parameter stands for nothing until something reaches it, so that parameters which
+    // only feed each other are seen through.
+    let mut sources: Vec<Option<Value>> =
+        (0..function.value_count()).map(|index| Some(Value::new(index))).collect();
+    let parameters = || function.blocks[1..].iter().flat_map(|block| &block.parameters);
+    parameters().for_each(|parameter| sources[parameter.index()] = None);
+    let are_equal = |left, right| {
+        left == right || (function.is_constant(left) && function.kind(left) == function.kind(right))
+    };
     let mut changed = true;
     while std::mem::take(&mut changed) {
-        for block in function.block_ids() {
+        for block in function.block_ids().skip(1) {
             for (position, &parameter) in function[block].parameters.iter().enumerate() {
-                let passed = |&source: &BlockId| {
-                    substitution.resolve(function[source].terminator.operands()[position])
-                };
-                let mut others = jumps[block.index()].iter().map(passed).filter(|&value| value != parameter);
-                if substitution.resolve(parameter) == parameter
-                    && let Some(first) = others.next()
-                    && others.all(|other| {
-                        other == first
-                            || (function.is_constant(other) && function.kind(other) == function.kind(first))
-                    })
-                {
-                    substitution.replace(parameter, first);
-                    changed = true;
-                }
+                let passed =
+                    |&from: &BlockId| sources[function[from].terminator.operands()[position].index()];
+                let mut received = jumps[block.index()].iter().filter_map(passed);
+                let source = received.next().map(|first| {
+                    if received.all(|other| are_equal(other, first)) { first } else { parameter }
+                });
+                changed |= std::mem::replace(&mut sources[parameter.index()], source) != source;
             }
+        }
+    }
+
+    let mut substitution = Substitution::default();
+    for &parameter in parameters() {
+        if let Some(source) = sources[parameter.index()].filter(|&source| source != parameter) {
+            substitution.replace(parameter, source);
         }
     }
     if substitution.is_empty() {

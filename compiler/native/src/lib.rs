@@ -43,7 +43,11 @@ pub fn compile(program: &Program, options: Options) -> Result<Compiled, String> 
     let [plain, optimising] = [false, true].map(|optimise| instruction_set(options, optimise));
     let (plain, optimising) = (plain?, optimising?);
     // Cranelift takes about four times as long over an instruction as the optimiser does.
-    let work = 4 * program.functions.iter().map(|function| function.insts().count() + function.blocks.len()).sum::<usize>();
+    let work = 4 * program
+        .functions
+        .iter()
+        .map(|function| function.insts().count() + function.blocks.len())
+        .sum::<usize>();
     let objects = map_in_parallel(&plan.symbols, work, |&symbol| {
         let is_hot = matches!(symbol, Symbol::Function(id) if program.functions[id.index()].is_hot);
         compile_symbol(&plan, symbol, if is_hot { &*optimising } else { &*plain }, options.listing)
@@ -97,7 +101,8 @@ fn compile_symbol(plan: &Plan, symbol: Symbol, isa: &dyn TargetIsa, listing: boo
             Symbol::ColdCall => support::cold_call(&mut writer),
         }
         writer.finish(isa);
-        let failure = |error| format!("`{}` cannot be compiled to machine code: {error:?}", plan.name(symbol));
+        let failure =
+            |error| format!("`{}` cannot be compiled to machine code: {error:?}", plan.name(symbol));
         context.compile(isa, &mut ControlPlane::default()).map(drop).map_err(|error| failure(error.inner))?;
         Object::new(plan, symbol, context)
     })

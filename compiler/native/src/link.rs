@@ -39,12 +39,18 @@ impl Object {
                 return Err(format!("`{}` needs {:?}, which no stub has", plan.name(symbol), reloc.target));
             };
             let target = context.func.params.user_named_funcs()[name].index as usize;
-            calls.push(Call { offset: reloc.offset as usize, kind: reloc.kind, addend: reloc.addend, target });
+            calls.push(Call {
+                offset: reloc.offset as usize,
+                kind: reloc.kind,
+                addend: reloc.addend,
+                target,
+            });
         }
         let spans = buffer.get_srclocs_sorted();
         let site = |return_address: u32| {
             let span = spans.get(spans.partition_point(|span| span.end < return_address))?;
-            (span.start < return_address && !span.loc.is_default()).then(|| (return_address, SiteId(span.loc.bits())))
+            (span.start < return_address && !span.loc.is_default())
+                .then(|| (return_address, SiteId(span.loc.bits())))
         };
         // The return address, the frame pointer and every stack argument come on top of what Cranelift counts.
         let linkage = 16 + 8 * context.func.signature.params.len() as u64;
@@ -52,8 +58,13 @@ impl Object {
             code: buffer.data().to_vec(),
             calls,
             sites: buffer.call_sites().filter_map(|call| site(call.ret_addr)).collect(),
-            frame_bytes: linkage + buffer.frame_layout().map_or(0, |frame| u64::from(frame.frame_to_fp_offset)),
-            listing: compiled.vcode.as_ref().map(|text| format!("{}:\n{text}\n", plan.name(symbol))).unwrap_or_default(),
+            frame_bytes: linkage
+                + buffer.frame_layout().map_or(0, |frame| u64::from(frame.frame_to_fp_offset)),
+            listing: compiled
+                .vcode
+                .as_ref()
+                .map(|text| format!("{}:\n{text}\n", plan.name(symbol)))
+                .unwrap_or_default(),
         })
     }
 }
@@ -73,13 +84,17 @@ pub fn link(plan: &Plan, objects: &[Object]) -> Result<Vec<u8>, String> {
         for call in &object.calls {
             let at = start + call.offset;
             let distance = starts[call.target] as i64 + call.addend - at as i64;
-            patch(&mut code[at..at + 4], call.kind, distance).ok_or("the program's machine code is too large for this CPU's calls")?;
+            patch(&mut code[at..at + 4], call.kind, distance)
+                .ok_or("the program's machine code is too large for this CPU's calls")?;
         }
         match symbol {
             Symbol::Entry(_) => entries.push(start as u32),
             Symbol::Function(id) => {
                 let function = &plan.program.functions[id.index()];
-                object.sites.iter().for_each(|&(offset, site)| site_table.add(function, start as u32 + offset, site));
+                object
+                    .sites
+                    .iter()
+                    .for_each(|&(offset, site)| site_table.add(function, start as u32 + offset, site));
                 largest_frame = largest_frame.max(if plan.is_recursive(id) { object.frame_bytes } else { 0 });
             }
             _ => {}
@@ -94,7 +109,8 @@ fn patch(instruction: &mut [u8], kind: Reloc, distance: i64) -> Option<()> {
     let bits = match kind {
         Reloc::X86CallPCRel4 => i32::try_from(distance).ok()? as u32,
         Reloc::Arm64Call if (-1 << 27..1 << 27).contains(&distance) => {
-            u32::from_le_bytes(instruction.try_into().ok()?) & 0xFC00_0000 | (distance >> 2) as u32 & 0x03FF_FFFF
+            u32::from_le_bytes(instruction.try_into().ok()?) & 0xFC00_0000
+                | (distance >> 2) as u32 & 0x03FF_FFFF
         }
         _ => return None,
     };
@@ -112,13 +128,19 @@ struct SiteTable {
 impl SiteTable {
     fn add(&mut self, function: &Function, return_address: u32, site: SiteId) {
         let index = self.intern(function, site);
-        self.calls.return_addresses.push(return_address - std::mem::replace(&mut self.last_address, return_address));
+        self.calls
+            .return_addresses
+            .push(return_address - std::mem::replace(&mut self.last_address, return_address));
         self.calls.site_indexes.push(index);
     }
 
     fn intern(&mut self, function: &Function, site: SiteId) -> u32 {
         let site = function.sites[site.index()];
-        let site = Site { origin: site.origin.0, line: site.line, inlined_at: site.inlined_at.map(|call| self.intern(function, call)) };
+        let site = Site {
+            origin: site.origin.0,
+            line: site.line,
+            inlined_at: site.inlined_at.map(|call| self.intern(function, call)),
+        };
         let Sites { all } = &mut self.calls.sites;
         *self.indexes.entry(site).or_insert_with(|| {
             all.push(site);

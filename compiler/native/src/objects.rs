@@ -23,7 +23,12 @@ impl Writer<'_> {
         self.ins().band_imm_u(word, IMMEDIATE_TAG as i64)
     }
 
-    pub fn immediate_or(&mut self, word: Value, immediate: impl FnOnce(&mut Self) -> Value, object: impl FnOnce(&mut Self) -> Value) -> Value {
+    pub fn immediate_or(
+        &mut self,
+        word: Value,
+        immediate: impl FnOnce(&mut Self) -> Value,
+        object: impl FnOnce(&mut Self) -> Value,
+    ) -> Value {
         let ((done, result), is_object) = (self.block_with_word(), self.block());
         let is_immediate = self.is_immediate(word);
         self.branch_unless(is_immediate, is_object, &[]);
@@ -48,7 +53,11 @@ impl Writer<'_> {
         if !self.has_immediates(ty) {
             return self.load_half(word, TAG_OFFSET);
         }
-        self.immediate_or(word, |writer| writer.ins().ushr_imm_u(word, 1), |writer| writer.load_half(word, TAG_OFFSET))
+        self.immediate_or(
+            word,
+            |writer| writer.ins().ushr_imm_u(word, 1),
+            |writer| writer.load_half(word, TAG_OFFSET),
+        )
     }
 
     pub fn text_length(&mut self, text: Value) -> Value {
@@ -140,7 +149,9 @@ impl Writer<'_> {
 
     pub fn touch(&mut self, object: Value) {
         let is_member = self.tag_bit(object, layout::MEMBER_BIT);
-        self.rarely(is_member, |writer| writer.call_runtime_rarely(offset::service(Service::Touch), &[object]));
+        self.rarely(is_member, |writer| {
+            writer.call_runtime_rarely(offset::service(Service::Touch), &[object])
+        });
     }
 
     /// Goes to `done` with an object whose header is set, if its free list has one, and otherwise goes on out of line.

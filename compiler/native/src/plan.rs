@@ -37,7 +37,9 @@ impl<'a> Plan<'a> {
         let calls = program.call_graph();
         let mut recursive = vec![false; calls.len()];
         strongly_connected(&calls, |group| {
-            group.iter().for_each(|&member| recursive[member as usize] = group.len() > 1 || calls[member as usize].contains(&member));
+            group.iter().for_each(|&member| {
+                recursive[member as usize] = group.len() > 1 || calls[member as usize].contains(&member)
+            });
         });
         let mut plan = Self {
             program,
@@ -48,7 +50,12 @@ impl<'a> Plan<'a> {
             unwinds: if audit { vec![true; calls.len()] } else { reached_from_a_try(program, &calls) },
             recursive,
         };
-        program.tests.iter().map(|test| test.1).chain(program.main).for_each(|entry| plan.add(Symbol::Entry(entry)));
+        program
+            .tests
+            .iter()
+            .map(|test| test.1)
+            .chain(program.main)
+            .for_each(|entry| plan.add(Symbol::Entry(entry)));
         plan.add(Symbol::ColdCall);
         let mut next = 0;
         while let Some(&symbol) = plan.symbols.get(next) {
@@ -70,9 +77,14 @@ impl<'a> Plan<'a> {
         match symbol {
             Symbol::Entry(function) => self.add(Symbol::Function(function)),
             Symbol::Dispatch(selector) => {
-                program.selectors[selector.index()].targets.iter().for_each(|&(_, target)| self.add(Symbol::Function(target)));
+                program.selectors[selector.index()]
+                    .targets
+                    .iter()
+                    .for_each(|&(_, target)| self.add(Symbol::Function(target)));
             }
-            Symbol::Drop(ty) => wo_format::type_graph::parts(&program.types, ty).into_iter().for_each(|part| self.add_drop(TypeId(part))),
+            Symbol::Drop(ty) => wo_format::type_graph::parts(&program.types, ty)
+                .into_iter()
+                .for_each(|part| self.add_drop(TypeId(part))),
             Symbol::Function(id) => {
                 let function = &program.functions[id.index()];
                 for inst in function.insts() {
@@ -91,7 +103,10 @@ impl<'a> Plan<'a> {
     fn add_drop(&mut self, ty: TypeId) {
         let types = &self.program.types;
         let ty = types.required(ty);
-        if !self.audit && matches!(types[ty], Type::Class(_) | Type::Union(_)) && types.passing(ty) == Passing::Moves {
+        if !self.audit
+            && matches!(types[ty], Type::Class(_) | Type::Union(_))
+            && types.passing(ty) == Passing::Moves
+        {
             self.add(Symbol::Drop(ty));
         }
     }
@@ -113,7 +128,9 @@ impl<'a> Plan<'a> {
     fn model(&self, symbol: Symbol) -> Option<FunctionId> {
         match symbol {
             Symbol::Function(function) => Some(function),
-            Symbol::Dispatch(selector) => self.program.selectors[selector.index()].targets.first().map(|target| target.1),
+            Symbol::Dispatch(selector) => {
+                self.program.selectors[selector.index()].targets.first().map(|target| target.1)
+            }
             _ => None,
         }
     }
@@ -123,8 +140,15 @@ impl<'a> Plan<'a> {
             (_, Some(model)) => {
                 let function = &self.program.functions[model.index()];
                 let mut signature = Signature::new(CallConv::Tail);
-                signature.params.extend(function.parameters().iter().map(|&value| AbiParam::new(register_type(function.ty(value)))));
-                signature.returns.extend((function.result != TypeId::UNIT).then(|| AbiParam::new(register_type(function.result))));
+                signature.params.extend(
+                    function
+                        .parameters()
+                        .iter()
+                        .map(|&value| AbiParam::new(register_type(function.ty(value)))),
+                );
+                signature.returns.extend(
+                    (function.result != TypeId::UNIT).then(|| AbiParam::new(register_type(function.result))),
+                );
                 signature.returns.extend(self.unwinds(symbol).then(|| AbiParam::new(I64)));
                 signature
             }
@@ -138,7 +162,9 @@ impl<'a> Plan<'a> {
         match symbol {
             Symbol::Function(function) => self.program.function_name(function),
             Symbol::Entry(function) => format!("entry to {}", self.program.function_name(function)),
-            Symbol::Dispatch(selector) => format!("dispatch of {}", self.program.selectors[selector.index()].name),
+            Symbol::Dispatch(selector) => {
+                format!("dispatch of {}", self.program.selectors[selector.index()].name)
+            }
             Symbol::Drop(ty) => format!("drop of {}", self.program.types.name(ty)),
             Symbol::ColdCall => "cold call".into(),
         }
@@ -150,17 +176,26 @@ pub fn register_type(ty: TypeId) -> ir::Type {
 }
 
 pub fn words(convention: CallConv, parameters: usize, results: usize) -> Signature {
-    Signature { params: vec![AbiParam::new(I64); parameters], returns: vec![AbiParam::new(I64); results], call_conv: convention }
+    Signature {
+        params: vec![AbiParam::new(I64); parameters],
+        returns: vec![AbiParam::new(I64); results],
+        call_conv: convention,
+    }
 }
 
 /// The methods of one selector share a signature, so they unwind together.
 fn reached_from_a_try(program: &Program, calls: &[Vec<u32>]) -> Vec<bool> {
     let targets = |selector: usize| program.selectors[selector].targets.iter().map(|target| target.1.index());
     let mut selectors_of = vec![Vec::new(); calls.len()];
-    (0..program.selectors.len()).for_each(|selector| targets(selector).for_each(|target| selectors_of[target].push(selector)));
+    (0..program.selectors.len())
+        .for_each(|selector| targets(selector).for_each(|target| selectors_of[target].push(selector)));
 
     let mut pending = Vec::new();
-    let tried = program.functions.iter().flat_map(|function| &function.blocks).filter(|block| block.handler.is_some());
+    let tried = program
+        .functions
+        .iter()
+        .flat_map(|function| &function.blocks)
+        .filter(|block| block.handler.is_some());
     for inst in tried.flat_map(|block| &block.insts) {
         match inst.op {
             Op::Call(callee, _) => pending.push(callee.index()),
@@ -173,7 +208,9 @@ fn reached_from_a_try(program: &Program, calls: &[Vec<u32>]) -> Vec<bool> {
     while let Some(function) = pending.pop() {
         if !std::mem::replace(&mut reached[function], true) {
             pending.extend(calls[function].iter().map(|&callee| callee as usize));
-            let fresh = selectors_of[function].iter().filter(|&&selector| !std::mem::replace(&mut selected[selector], true));
+            let fresh = selectors_of[function]
+                .iter()
+                .filter(|&&selector| !std::mem::replace(&mut selected[selector], true));
             pending.extend(fresh.flat_map(|&selector| targets(selector)));
         }
     }

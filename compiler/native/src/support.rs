@@ -48,7 +48,8 @@ pub fn dispatch(writer: &mut Writer, selector: SelectorId) {
         return writer.unreachable();
     };
     let class = writer.load_half(receiver, layout::TYPE_OFFSET);
-    let cases: Vec<(i64, Block)> = targets.iter().map(|&(class, _)| (class.0.into(), writer.block())).collect();
+    let cases: Vec<(i64, Block)> =
+        targets.iter().map(|&(class, _)| (class.0.into(), writer.block())).collect();
     writer.switch(class, &cases[1..], cases[0].1);
     for (&(_, target), (_, block)) in targets.iter().zip(cases) {
         writer.builder.switch_to_block(block);
@@ -66,7 +67,11 @@ pub fn drop_object(writer: &mut Writer, ty: TypeId) {
         writer.branch_unless(depth, in_general, &[]);
     }
     let variants: Vec<u32> = match types[ty] {
-        Type::Union(union) => (0..).zip(&types[union].variants).filter(|(_, each)| !each.fields.is_empty()).map(|(index, _)| index).collect(),
+        Type::Union(union) => (0..)
+            .zip(&types[union].variants)
+            .filter(|(_, each)| !each.fields.is_empty())
+            .map(|(index, _)| index)
+            .collect(),
         _ => vec![0],
     };
     let cases: Vec<(i64, Block)> = variants.iter().map(|&variant| (variant.into(), writer.block())).collect();
@@ -89,7 +94,9 @@ fn drop_variant(writer: &mut Writer, ty: TypeId, variant: u32, words: u32) {
     let types = &writer.plan.program.types;
     let (object, depth) = (writer.parameters[0], writer.parameters[1]);
     let owned = (0..).zip(types.fields(ty, variant)).filter(|(_, field)| types.needs_drop(field.ty));
-    let parts: Vec<(Value, TypeId)> = owned.map(|(index, field)| (writer.load(object, layout::slot_offset(false, index)), field.ty)).collect();
+    let parts: Vec<(Value, TypeId)> = owned
+        .map(|(index, field)| (writer.load(object, layout::slot_offset(false, index)), field.ty))
+        .collect();
     writer.free(object, words);
     let step = -i64::from(writer.plan.graph.is_recursive(ty));
     for (part, ty) in parts.into_iter().rev() {

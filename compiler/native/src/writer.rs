@@ -3,7 +3,8 @@
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{
-    self, Block, BlockArg, ExtFuncData, ExternalName, FuncRef, InstBuilder, MemFlagsData, SigRef, UserExternalName, Value,
+    self, Block, BlockArg, ExtFuncData, ExternalName, FuncRef, InstBuilder, MemFlagsData, SigRef,
+    UserExternalName, Value,
 };
 use cranelift_codegen::isa::{CallConv, TargetIsa};
 use cranelift_frontend::{FuncInstBuilder, FunctionBuilder, FunctionBuilderContext, Switch};
@@ -28,7 +29,12 @@ pub struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
-    pub fn new(plan: &'a Plan, symbol: Symbol, function: &'a mut ir::Function, context: &'a mut FunctionBuilderContext) -> Self {
+    pub fn new(
+        plan: &'a Plan,
+        symbol: Symbol,
+        function: &'a mut ir::Function,
+        context: &'a mut FunctionBuilderContext,
+    ) -> Self {
         function.signature = plan.signature(symbol);
         let mut builder = FunctionBuilder::new(function, context);
         let entry = builder.create_block();
@@ -53,7 +59,11 @@ impl<'a> Writer<'a> {
 
     /// The same bits, in the kind of register that `ty` needs.
     pub fn coerce(&mut self, value: Value, ty: ir::Type) -> Value {
-        if self.builder.func.dfg.value_type(value) == ty { value } else { self.ins().bitcast(ty, MemFlagsData::new(), value) }
+        if self.builder.func.dfg.value_type(value) == ty {
+            value
+        } else {
+            self.ins().bitcast(ty, MemFlagsData::new(), value)
+        }
     }
 
     pub fn load(&mut self, base: Value, offset: impl TryInto<i32>) -> Value {
@@ -137,11 +147,12 @@ impl<'a> Writer<'a> {
     }
 
     pub fn block_like_this(&mut self) -> Block {
-        let is_cold = self.builder.current_block().is_some_and(|block| self.builder.func.layout.is_cold(block));
+        let is_cold =
+            self.builder.current_block().is_some_and(|block| self.builder.func.layout.is_cold(block));
         if is_cold { self.cold_block() } else { self.block() }
     }
 
-    /// Writes `arm` out of line, for when the condition is not zero. 
+    /// Writes `arm` out of line, for when the condition is not zero.
     pub fn rarely(&mut self, condition: Value, arm: impl FnOnce(&mut Self)) {
         let (rare, next) = (self.cold_block(), self.block_like_this());
         self.ins().brif(condition, rare, &[], next, &[]);
@@ -176,7 +187,12 @@ impl<'a> Writer<'a> {
             let index = self.plan.index(symbol).expect("the plan has every symbol that is called");
             let name = self.builder.func.declare_imported_user_function(UserExternalName::new(0, index));
             let signature = self.builder.import_signature(self.plan.signature(symbol));
-            self.builder.import_function(ExtFuncData { name: ExternalName::User(name), signature, colocated: true, patchable: false })
+            self.builder.import_function(ExtFuncData {
+                name: ExternalName::User(name),
+                signature,
+                colocated: true,
+                patchable: false,
+            })
         })
     }
 
@@ -193,8 +209,9 @@ impl<'a> Writer<'a> {
     }
 
     pub fn call_address(&mut self, function: Value, arguments: &[Value]) -> Outcome {
-        let signature = *self.runtime_signatures[arguments.len()]
-            .get_or_insert_with(|| self.builder.import_signature(words(CallConv::SystemV, 1 + arguments.len(), 2)));
+        let signature = *self.runtime_signatures[arguments.len()].get_or_insert_with(|| {
+            self.builder.import_signature(words(CallConv::SystemV, 1 + arguments.len(), 2))
+        });
         let mut passed = vec![self.runtime()];
         passed.extend(arguments.iter().map(|&argument| self.coerce(argument, I64)));
         let call = self.ins().call_indirect(signature, function, &passed);
@@ -213,7 +230,10 @@ impl<'a> Writer<'a> {
 
     /// What the last [`Self::call_runtime_rarely`] gave.
     pub fn rare_outcome(&mut self) -> Outcome {
-        Outcome { value: self.load_from_runtime(offset::OUTCOME), failed: self.load_from_runtime(offset::OUTCOME + 8) }
+        Outcome {
+            value: self.load_from_runtime(offset::OUTCOME),
+            failed: self.load_from_runtime(offset::OUTCOME + 8),
+        }
     }
 }
 

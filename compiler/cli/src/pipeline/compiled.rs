@@ -70,9 +70,15 @@ impl Compiled {
         let mut program = self.ir.clone();
         wo_optimise::optimise_for_native(&mut program, options.optimiser());
         let listing = options.dump_dir.is_some();
-        let wanted = wo_native::Options { cpu: target.cpu(), audit: options.audit, verify: cfg!(debug_assertions), listing };
+        let wanted = wo_native::Options {
+            cpu: target.cpu(),
+            audit: options.audit,
+            verify: cfg!(debug_assertions),
+            listing,
+        };
         let compiled = wo_native::compile(&program, wanted).map_err(Failure::new)?;
-        Dumps::resume(options.dump_dir.as_deref()).write(Dump::Native, || format!("{program}{}", compiled.listing))?;
+        Dumps::resume(options.dump_dir.as_deref())
+            .write(Dump::Native, || format!("{program}{}", compiled.listing))?;
         Ok(Some(compiled.bytes))
     }
 }

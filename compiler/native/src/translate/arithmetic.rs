@@ -11,7 +11,8 @@ use super::Translator;
 
 impl Translator<'_, '_> {
     pub(super) fn unary(&mut self, op: UnaryOp, operand: Value) -> ir::Value {
-        let takes_float = matches!(op, UnaryOp::FloatNeg | UnaryOp::FloatAbs | UnaryOp::Sqrt | UnaryOp::Trunc);
+        let takes_float =
+            matches!(op, UnaryOp::FloatNeg | UnaryOp::FloatAbs | UnaryOp::Sqrt | UnaryOp::Trunc);
         let x = self.operand(operand, if takes_float { F64 } else { I64 });
         let writer = &mut *self.writer;
         match op {
@@ -24,7 +25,11 @@ impl Translator<'_, '_> {
             UnaryOp::IntToFloat => writer.ins().fcvt_from_sint(F64, x),
             UnaryOp::Trunc => self.truncate(x),
             UnaryOp::WrapInt => self.wrap_int(x),
-            UnaryOp::UnwrapInt => writer.immediate_or(x, |writer| writer.ins().sshr_imm_u(x, 1), |writer| writer.load(x, layout::BOXED_INT_OFFSET)),
+            UnaryOp::UnwrapInt => writer.immediate_or(
+                x,
+                |writer| writer.ins().sshr_imm_u(x, 1),
+                |writer| writer.load(x, layout::BOXED_INT_OFFSET),
+            ),
             UnaryOp::WrapFloat | UnaryOp::UnwrapFloat => writer.ins().bxor_imm_s(x, layout::FLOAT_NIL as i64),
             UnaryOp::WrapTag => writer.ins().iadd_imm_s(x, 1),
             UnaryOp::UnwrapTag => writer.ins().iadd_imm_s(x, -1),
@@ -39,8 +44,11 @@ impl Translator<'_, '_> {
     }
 
     fn truncate(&mut self, x: ir::Value) -> ir::Value {
-        let (least, beyond) = (self.writer.ins().f64const(i64::MIN as f64), self.writer.ins().f64const(-(i64::MIN as f64)));
-        for (relation, bound) in [(FloatCC::UnorderedOrLessThan, least), (FloatCC::GreaterThanOrEqual, beyond)] {
+        let (least, beyond) =
+            (self.writer.ins().f64const(i64::MIN as f64), self.writer.ins().f64const(-(i64::MIN as f64)));
+        for (relation, bound) in
+            [(FloatCC::UnorderedOrLessThan, least), (FloatCC::GreaterThanOrEqual, beyond)]
+        {
             let outside = self.writer.ins().fcmp(relation, x, bound);
             self.fail_if(outside, Failure::Truncation, &[x]);
         }
@@ -59,10 +67,27 @@ impl Translator<'_, '_> {
         wrapped
     }
 
-    pub(super) fn binary(&mut self, op: BinaryOp, left: Value, right: Value, result: Option<Value>) -> ir::Value {
+    pub(super) fn binary(
+        &mut self,
+        op: BinaryOp,
+        left: Value,
+        right: Value,
+        result: Option<Value>,
+    ) -> ir::Value {
         use BinaryOp::*;
-        let takes_floats =
-            matches!(op, FloatAdd | FloatSub | FloatMul | FloatDiv | FloatMin | FloatMax | FloatEq | FloatNe | FloatLt | FloatLe);
+        let takes_floats = matches!(
+            op,
+            FloatAdd
+                | FloatSub
+                | FloatMul
+                | FloatDiv
+                | FloatMin
+                | FloatMax
+                | FloatEq
+                | FloatNe
+                | FloatLt
+                | FloatLe
+        );
         let ty = if takes_floats { F64 } else { I64 };
         let (x, y) = (self.operand(left, ty), self.operand(right, ty));
         let constant = self.function.word(right).map(|word| word as i64);

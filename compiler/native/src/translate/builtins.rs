@@ -11,7 +11,12 @@ use wo_ir::{Argument, Inst, Value};
 use super::Translator;
 
 impl Translator<'_, '_> {
-    pub(super) fn builtin(&mut self, builtin: Builtin, arguments: &[Argument], inst: &Inst) -> Option<ir::Value> {
+    pub(super) fn builtin(
+        &mut self,
+        builtin: Builtin,
+        arguments: &[Argument],
+        inst: &Inst,
+    ) -> Option<ir::Value> {
         let words: Vec<ir::Value> = arguments.iter().map(|argument| self.word(argument.value)).collect();
         let element = arguments.first().and_then(|list| self.element_type(list.value));
         match (builtin, &words[..], element) {
@@ -47,7 +52,10 @@ impl Translator<'_, '_> {
 
     fn push(&mut self, list: ir::Value, value: ir::Value, element: TypeId) -> Option<ir::Value> {
         let (full, done) = (self.writer.cold_block(), self.writer.block());
-        let (length, capacity) = (self.writer.load(list, layout::LENGTH_OFFSET), self.writer.load(list, layout::LIST_CAPACITY_OFFSET));
+        let (length, capacity) = (
+            self.writer.load(list, layout::LENGTH_OFFSET),
+            self.writer.load(list, layout::LIST_CAPACITY_OFFSET),
+        );
         let is_full = self.writer.ins().icmp(IntCC::Equal, length, capacity);
         self.writer.branch_if(is_full, full, &[]);
         let items = self.writer.load(list, layout::LIST_ITEMS_OFFSET);
@@ -101,7 +109,8 @@ impl Translator<'_, '_> {
         let size = writer.ins().iadd(text_size, more_size);
         let overflows = writer.compare(IntCC::UnsignedGreaterThan, size, 2 * SHORT_TEXT_BYTES as i64);
         writer.branch_if(overflows, long, &[]);
-        let (more_bytes, bits) = (writer.ins().band_imm_s(more, !0xFF), writer.ins().ishl_imm_u(text_size, 2));
+        let (more_bytes, bits) =
+            (writer.ins().band_imm_s(more, !0xFF), writer.ins().ishl_imm_u(text_size, 2));
         let (tail, head) = (writer.ins().ishl(more_bytes, bits), writer.ins().iadd(text, more_size));
         let short = writer.ins().bor(head, tail);
         writer.jump(done, &[short], long);

@@ -80,12 +80,16 @@ impl Translator<'_, '_> {
     fn slot(&mut self, place: Place) -> Slot {
         let ty = place.ty(self.types);
         match place {
-            Place::Field { object, field } => Slot { base: self.word(object), offset: field.offset(self.types), ty },
+            Place::Field { object, field } => {
+                Slot { base: self.word(object), offset: field.offset(self.types), ty }
+            }
             Place::Item { items, index, .. } => {
                 let (items, index) = (self.word(items), self.word(index));
                 self.item(items, index, ty)
             }
-            Place::Cell { cell, .. } => Slot { base: self.writer.ins().stack_addr(I64, self.cells[&cell], 0), offset: 0, ty },
+            Place::Cell { cell, .. } => {
+                Slot { base: self.writer.ins().stack_addr(I64, self.cells[&cell], 0), offset: 0, ty }
+            }
             Place::Ref { address, .. } => Slot { base: self.word(address), offset: 0, ty },
             Place::Element { .. } => unreachable!("elements have been exposed"),
         }
@@ -105,7 +109,9 @@ impl Translator<'_, '_> {
 
     pub(super) fn write(&mut self, Slot { base, offset, ty }: Slot, value: ir::Value) {
         match ty {
-            TypeId::BOOL => _ = self.writer.ins().istore8(MemFlagsData::trusted(), value, base, offset as i32),
+            TypeId::BOOL => {
+                _ = self.writer.ins().istore8(MemFlagsData::trusted(), value, base, offset as i32)
+            }
             _ => self.writer.store(value, base, offset),
         }
     }
@@ -143,7 +149,11 @@ impl Translator<'_, '_> {
         let object = self.word(object);
         let address = self.writer.ins().iadd_imm_u(object, i64::from(offset));
         let state = self.writer.load(object, offset);
-        let refused = self.writer.compare(if mode == ClaimMode::Shared { IntCC::SignedLessThan } else { IntCC::NotEqual }, state, 0);
+        let refused = self.writer.compare(
+            if mode == ClaimMode::Shared { IntCC::SignedLessThan } else { IntCC::NotEqual },
+            state,
+            0,
+        );
         let facts = [self.writer.int(field.owner.0), self.writer.int(field.index)];
         self.fail_if(refused, Failure::Claimed, &facts);
         (address, state)

@@ -76,8 +76,12 @@ impl Translator<'_, '_> {
             }
         }
         if is_recursive {
-            self.at_risk = self.held.as_ref().map(|held| held.at_entry(BlockId::ENTRY).to_vec()).unwrap_or_default();
-            let (frame, limit) = (self.writer.ins().get_stack_pointer(I64), self.writer.load_from_runtime(offset::STACK_LIMIT));
+            self.at_risk =
+                self.held.as_ref().map(|held| held.at_entry(BlockId::ENTRY).to_vec()).unwrap_or_default();
+            let (frame, limit) = (
+                self.writer.ins().get_stack_pointer(I64),
+                self.writer.load_from_runtime(offset::STACK_LIMIT),
+            );
             let too_deep = self.writer.ins().icmp(IntCC::UnsignedLessThan, frame, limit);
             // With no site of its own, the trap is the caller's, as in the interpreter.
             self.fail_if(too_deep, Failure::Stack, &[]);
@@ -101,7 +105,8 @@ impl Translator<'_, '_> {
             }
             self.site = Some(inst.site);
             if let (Some(word), Some(result)) = (self.inst(inst), inst.result) {
-                self.values[result.index()] = Some(self.writer.coerce(word, register_type(function.ty(result))));
+                self.values[result.index()] =
+                    Some(self.writer.coerce(word, register_type(function.ty(result))));
             }
         }
         self.terminator(&function[block].terminator);
@@ -141,7 +146,8 @@ impl Translator<'_, '_> {
             Op::Unary(op, operand) => Some(self.unary(op, operand)),
             Op::Binary(op, left, right) => Some(self.binary(op, left, right, inst.result)),
             Op::Select(condition, if_true, if_false) => {
-                let (condition, if_true, if_false) = (self.condition(condition), self.word(if_true), self.word(if_false));
+                let (condition, if_true, if_false) =
+                    (self.condition(condition), self.word(if_true), self.word(if_false));
                 Some(self.writer.ins().select(condition, if_true, if_false))
             }
             Op::Call(callee, ref arguments) => self.call(Symbol::Function(callee), arguments),
@@ -152,12 +158,17 @@ impl Translator<'_, '_> {
     }
 
     fn call(&mut self, callee: Symbol, arguments: &[Argument]) -> Option<ir::Value> {
-        if matches!(callee, Symbol::Dispatch(selector) if self.writer.plan.program.selectors[selector.index()].targets.is_empty()) {
+        if matches!(callee, Symbol::Dispatch(selector) if self.writer.plan.program.selectors[selector.index()].targets.is_empty())
+        {
             // No class has this interface, so no value of it exists and this is never reached.
             return Some(self.writer.int(0));
         }
         let signature = self.writer.plan.signature(callee);
-        let arguments: Vec<_> = arguments.iter().zip(&signature.params).map(|(argument, parameter)| self.operand(argument.value, parameter.value_type)).collect();
+        let arguments: Vec<_> = arguments
+            .iter()
+            .zip(&signature.params)
+            .map(|(argument, parameter)| self.operand(argument.value, parameter.value_type))
+            .collect();
         let mut results = self.at_site(|writer| writer.call(callee, &arguments));
         if self.writer.plan.unwinds(callee)
             && let Some(failed) = results.pop()
@@ -171,16 +182,27 @@ impl Translator<'_, '_> {
         match *terminator {
             Terminator::Jump(target, ref arguments) => {
                 let passed = arguments.iter().zip(&self.function[target].parameters);
-                let passed: Vec<_> = passed.map(|(&argument, &parameter)| self.operand(argument, register_type(self.function.ty(parameter)))).collect();
+                let passed: Vec<_> = passed
+                    .map(|(&argument, &parameter)| {
+                        self.operand(argument, register_type(self.function.ty(parameter)))
+                    })
+                    .collect();
                 self.writer.ins().jump(self.blocks[target.index()], &block_arguments(&passed));
             }
             Terminator::Branch { condition, then, otherwise } => {
                 let condition = self.condition(condition);
-                self.writer.ins().brif(condition, self.blocks[then.index()], &[], self.blocks[otherwise.index()], &[]);
+                self.writer.ins().brif(
+                    condition,
+                    self.blocks[then.index()],
+                    &[],
+                    self.blocks[otherwise.index()],
+                    &[],
+                );
             }
             Terminator::Switch { value, ref cases, default } => {
                 let value = self.word(value);
-                let cases: Vec<_> = cases.iter().map(|&(label, target)| (label, self.blocks[target.index()])).collect();
+                let cases: Vec<_> =
+                    cases.iter().map(|&(label, target)| (label, self.blocks[target.index()])).collect();
                 self.writer.switch(value, &cases, self.blocks[default.index()]);
             }
             Terminator::Try { body, .. } => _ = self.writer.ins().jump(self.blocks[body.index()], &[]),

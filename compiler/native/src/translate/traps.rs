@@ -24,7 +24,9 @@ pub struct Landings {
 impl Translator<'_, '_> {
     /// Makes the calls in `write` show in a call stack as the current instruction's.
     pub(super) fn at_site<T>(&mut self, write: impl FnOnce(&mut Writer) -> T) -> T {
-        self.writer.builder.set_srcloc(self.site.map_or_else(SourceLoc::default, |site| SourceLoc::new(site.0)));
+        self.writer
+            .builder
+            .set_srcloc(self.site.map_or_else(SourceLoc::default, |site| SourceLoc::new(site.0)));
         let written = write(self.writer);
         self.writer.builder.set_srcloc(SourceLoc::default());
         written
@@ -36,7 +38,8 @@ impl Translator<'_, '_> {
         self.writer.builder.switch_to_block(failing);
         let may_be_caught = self.unwinds || self.handler.is_some();
         if !(may_be_caught && failure == Failure::Passed) {
-            let mut arguments = vec![self.writer.int((failure as u64 | if may_be_caught { 0 } else { ABANDON }) as i64)];
+            let mut arguments =
+                vec![self.writer.int((failure as u64 | if may_be_caught { 0 } else { ABANDON }) as i64)];
             arguments.extend(facts);
             self.at_site(|writer| writer.call_runtime_rarely(offset::service(Service::Raise), &arguments));
         }
@@ -58,7 +61,8 @@ impl Translator<'_, '_> {
             let ty = self.function.ty(value);
             ty == TypeId::ACCESS || self.types[ty] == Type::Cell(TypeId::ACCESS)
         };
-        let mut lost: Vec<Value> = self.at_risk.iter().copied().filter(|value| kept.binary_search(value).is_err()).collect();
+        let mut lost: Vec<Value> =
+            self.at_risk.iter().copied().filter(|value| kept.binary_search(value).is_err()).collect();
         // The chain is built from its end, and a claim has to go before the object that it marks.
         lost.sort_by_key(|&value| is_claim(value));
         for value in lost {

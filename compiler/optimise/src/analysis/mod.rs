@@ -57,6 +57,9 @@ pub fn renamed_values(function: &Function) -> Vec<bool> {
             if let Op::Cell(value) | Op::Store(_, value) = inst.op {
                 renamed[value.index()] |= !function.is_owned(value);
             }
+            if let (Op::Uncell(_) | Op::Take(_), Some(result)) = (&inst.op, inst.result) {
+                renamed[result.index()] = true;
+            }
         }
         if let wo_ir::Terminator::Jump(target, arguments) = &block.terminator {
             for (argument, &parameter) in arguments.iter().zip(&function[*target].parameters) {
@@ -64,7 +67,23 @@ pub fn renamed_values(function: &Function) -> Vec<bool> {
             }
         }
     }
+    spread_through_jumps(function, &mut renamed);
     renamed
+}
+
+/// Marks each block parameter that a marked value can reach.
+pub fn spread_through_jumps(function: &Function, marks: &mut [bool]) {
+    let mut changed = true;
+    while std::mem::take(&mut changed) {
+        for (index, block) in function.blocks.iter().enumerate() {
+            let wo_ir::Terminator::Jump(target, arguments) = &block.terminator else { continue };
+            for (argument, parameter) in arguments.iter().zip(&function[*target].parameters) {
+                let is_new =
+                    marks[argument.index()] && !std::mem::replace(&mut marks[parameter.index()], true);
+                changed |= is_new && target.index() <= index;
+            }
+        }
+    }
 }
 
 /// A function's size, as the inliner and the duplicating passes budget it.

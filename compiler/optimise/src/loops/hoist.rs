@@ -5,7 +5,7 @@ use wo_ir::{BinaryOp, Cfg, Function, Inst, Op, Place, Terminator, UnaryOp, Value
 
 use super::{is_invariant, mark_definitions};
 use crate::Context;
-use crate::analysis::{Aliasing, Loops};
+use crate::analysis::{Aliasing, Loops, spread_through_jumps};
 
 pub fn hoist_invariants(context: &Context, function: &mut Function) {
     if !add_preheaders(function) {
@@ -53,16 +53,7 @@ fn doubtful_values(types: &Types, function: &Function) -> Vec<bool> {
     let is_doubtful = |value| function.word(value) == Some(0) || !is_never_nil(types, function.ty(value));
     let mut doubtful: Vec<bool> =
         (0..function.value_count()).map(|index| is_doubtful(Value::new(index))).collect();
-    let mut changed = true;
-    while std::mem::take(&mut changed) {
-        for block in &function.blocks {
-            let Terminator::Jump(target, arguments) = &block.terminator else { continue };
-            for (argument, parameter) in arguments.iter().zip(&function[*target].parameters) {
-                changed |=
-                    doubtful[argument.index()] && !std::mem::replace(&mut doubtful[parameter.index()], true);
-            }
-        }
-    }
+    spread_through_jumps(function, &mut doubtful);
     doubtful
 }
 

@@ -19,9 +19,12 @@ pub fn rotate_loops(function: &mut Function) -> bool {
         let header = &function[each.header()];
         let (entries, latches) = each.entries_and_latches(&cfg);
         let Terminator::Branch { then, otherwise, .. } = header.terminator else { continue };
-        let leaves = |block: BlockId| function[block].terminator.successors().iter().any(|&next| !each.contains(next));
+        let leaves =
+            |block: BlockId| function[block].terminator.successors().iter().any(|&next| !each.contains(next));
         let tests_last = |&latch: &BlockId| {
-            leaves(latch) || (function[latch].insts.is_empty() && cfg.predecessors(latch).iter().all(|&source| leaves(source)))
+            leaves(latch)
+                || (function[latch].insts.is_empty()
+                    && cfg.predecessors(latch).iter().all(|&source| leaves(source)))
         };
         let tests_first = each.contains(then) != each.contains(otherwise) && !latches.iter().all(tests_last);
         let small = header.insts.len() <= LARGEST_TEST && can_duplicate(header);

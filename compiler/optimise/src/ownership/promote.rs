@@ -1,9 +1,9 @@
 //! Keeps an object or a cell in registers, field by field, when nothing needs it to be in memory.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 use wo_format::types::{Passing, TypeId, Types};
-use wo_ir::{BlockId, Function, Inst, Op, Place, Value, ValueKind, Variable, construct_ssa};
+use wo_ir::{BlockId, Function, Inst, Op, Place, UnaryOp, Value, ValueKind, Variable, construct_ssa};
 
 const MOST_FIELDS: usize = 16;
 
@@ -14,18 +14,12 @@ pub fn promote_to_registers(types: &Types, function: &mut Function) -> bool {
     if promoted.is_empty() {
         return resolved;
     }
-    let mut variables = FxHashMap::default();
+    let variables = declare_variables(types, function, &promoted);
+    let changing = changing_hands(types, function, &variables);
     for block in function.block_ids() {
         let mut insts = Vec::new();
         for inst in std::mem::take(&mut function[block].insts) {
-            if let Some((holder, slots)) = inst.result.and_then(|result| promoted.get_key_value(&result)) {
-                let kind = |ty| if types.needs_drop(ty) { ValueKind::Owned } else { ValueKind::View };
-                variables.insert(
-                    *holder,
-                    slots.1.iter().map(|&ty| (function.add_variable(ty, kind(ty)), ty, kind(ty))).collect(),
-                );
-            }
-            rewrite(function, &variables, inst, &mut insts);
+            rewrite(function, &variables, &changing, inst, &mut insts);
         }
         function[block].insts = insts;
     }
@@ -111,7 +105,41 @@ fn slot(place: Place) -> Option<(Value, usize)> {
 
 type Variables = FxHashMap<Value, SmallVec<[(Variable, TypeId, ValueKind); 4]>>;
 
-fn rewrite(function: &mut Function, variables: &Variables, inst: Inst, insts: &mut Vec<Inst>) {
+fn declare_variables(
+    types: &Types,
+    function: &mut Function,
+    promoted: &FxHashMap<Value, Slots>,
+) -> Variables {
+    let mut holders: Vec<Value> = promoted.keys().copied().collect();
+    holders.sort_unstable();
+    let mut declare = |&ty: &TypeId| {
+        let kind = if types.needs_drop(ty) { ValueKind::Owned } else { ValueKind::View };
+        (function.add_variable(ty, kind), ty, kind)
+    };
+    holders
+        .into_iter()
+        .map(|holder| (holder, promoted[&holder].1.iter().map(&mut declare).collect()))
+        .collect()
+}
+
+/// The variables that hold something that moves, and give it up other than by being dropped.
+fn changing_hands(types: &Types, function: &Function, variables: &Variables) -> FxHashSet<Variable> {
+    let emptied = function.insts().filter_map(|inst| match inst.op {
+        Op::Take(place) => slot(place),
+        Op::Uncell(cell) => Some((cell, 0)),
+        _ => None,
+    });
+    let slots = emptied.filter_map(|(holder, index)| Some(variables.get(&holder)?[index]));
+    slots.filter(|&(_, ty, _)| types.passing(ty) == Passing::Moves).map(|(variable, ..)| variable).collect()
+}
+
+fn rewrite(
+    function: &mut Function,
+    variables: &Variables,
+    changing: &FxHashSet<Variable>,
+    inst: Inst,
+    insts: &mut Vec<Inst>,
+) {
     let nil = function.nil();
     let mut push = |result, op| insts.push(Inst { result, op, site: inst.site });
     let variable = |place| slot(place).and_then(|(holder, index)| Some(variables.get(&holder)?[index].0));
@@ -122,6 +150,15 @@ fn rewrite(function: &mut Function, variables: &Variables, inst: Inst, insts: &m
             inst.op.for_each_operand(|value| {
                 slots.next().into_iter().for_each(|slot| push(None, Op::Set(slot.0, value)))
             });
+        }
+        // An alias can outlive the name that its owner has now, if that goes on to change hands.
+        Op::Load(place)
+            if let Some(variable) = variable(place).filter(|variable| changing.contains(variable)) =>
+        {
+            let content = function
+                .add_value(inst.result.map_or(TypeId::NIL, |result| function.ty(result)), ValueKind::View);
+            push(Some(content), Op::Get(variable));
+            push(inst.result, Op::Unary(UnaryOp::Cast, content));
         }
         Op::Load(place) | Op::Take(place) if let Some(variable) = variable(place) => {
             push(inst.result, Op::Get(variable))

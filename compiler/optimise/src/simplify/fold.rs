@@ -30,7 +30,14 @@ impl<'a> Folder<'a> {
 
     pub fn define(&mut self, inst: &Inst) {
         match (&inst.op, inst.result) {
-            (Op::Unary(..) | Op::Binary(..) | Op::Load(_) | Op::Retain(_) | Op::Builtin(Builtin::MapFind, _), Some(result)) => {
+            (
+                Op::Unary(..)
+                | Op::Binary(..)
+                | Op::Load(_)
+                | Op::Retain(_)
+                | Op::Builtin(Builtin::MapFind, _),
+                Some(result),
+            ) => {
                 self.definitions[result.index()] = Some(inst.op.clone());
             }
             (&Op::New { ty, variant, .. }, Some(result)) => {
@@ -145,7 +152,11 @@ impl<'a> Folder<'a> {
         let types = &self.program.types;
         match self.original(value) {
             // A new entry in a map is a zero word until it is first stored, and so is a cell that has been moved out of.
-            Some(&Op::Load(Place::Ref { address, .. })) if !matches!(self.definition(address), Some(Op::Builtin(Builtin::MapFind, _))) => false,
+            Some(&Op::Load(Place::Ref { address, .. }))
+                if !matches!(self.definition(address), Some(Op::Builtin(Builtin::MapFind, _))) =>
+            {
+                false
+            }
             Some(&Op::Load(Place::Cell { .. })) => false,
             Some(&Op::Load(place)) => {
                 let ty = place.ty(types);

@@ -152,7 +152,11 @@ impl Numbering<'_> {
         if in_range {
             Some(None)
         } else if self.is_repeatable(function, inst) {
-            self.known.get(&Question::Op(inst.op.clone())).copied()
+            // One word can be cast to two types.
+            let is_alike = |earlier: &Option<Value>| {
+                earlier.map(|value| function.ty(value)) == inst.result.map(|value| function.ty(value))
+            };
+            self.known.get(&Question::Op(inst.op.clone())).copied().filter(is_alike)
         } else {
             self.memory.recall(&inst.op)
         }
@@ -180,7 +184,7 @@ impl Numbering<'_> {
             || inst.op.arguments().iter().all(|argument| is_immutable(argument.value) && !argument.taken);
         !inst.result.is_some_and(|result| function.is_owned(result))
             && match inst.op {
-                Op::Unary(op, _) => !matches!(op, UnaryOp::Length | UnaryOp::Items | UnaryOp::Cast),
+                Op::Unary(op, _) => !matches!(op, UnaryOp::Length | UnaryOp::Items),
                 Op::Binary(..)
                 | Op::Select(..)
                 | Op::CheckBelow(..)

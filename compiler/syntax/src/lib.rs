@@ -18,7 +18,7 @@ pub use parser::parse;
 pub use source::{FileId, SourceFile, Sources, Span};
 
 /// A stack on which every phase can recurse to [`ast::MAX_NESTING`]. Only the part that is used costs memory.
-pub const STACK_SIZE: usize = 512 << 20;
+pub const STACK_SIZE: usize = if cfg!(debug_assertions) { 256 << 20 } else { 64 << 20 };
 
 /// Parses every file, in order. `flags` are the names for which `#if` holds.
 pub fn parse_all<'a>(

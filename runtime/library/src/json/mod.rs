@@ -1,0 +1,78 @@
+//! `json`, driven by the program's table of types.
+
+mod decode;
+mod encode;
+mod scanner;
+
+use wo_format::layout::{NIL, Word};
+use wo_format::types::TypeId;
+
+use crate::Runtime;
+use crate::objects::{List, Text};
+use crate::trap::Fallible;
+
+/// How deeply arrays and objects may nest. Both directions recurse, so this bounds the stack that they use.
+pub const MAX_DEPTH: usize = 1000;
+
+#[derive(Default)]
+pub struct LastDecode {
+    /// Empty after a success.
+    complaint: String,
+    /// An address, a class and a field's index, for each field that was left to its default.
+    defaults: Vec<[Word; 3]>,
+}
+
+pub fn write(runtime: &mut Runtime, value: Word, ty: TypeId, is_pretty: bool) -> Fallible<Text> {
+    let json = encode::encode(&runtime.heap, value, ty, is_pretty)?;
+    Text::new(&mut runtime.heap, &json)
+}
+
+pub fn read(runtime: &mut Runtime, text: Text, ty: TypeId) -> Fallible<Word> {
+    runtime.last_decode = LastDecode::default();
+    match decode::decode(&mut runtime.heap, &text, ty)? {
+        Ok((value, defaults)) => {
+            runtime.last_decode.defaults = defaults;
+            Ok(value)
+        }
+        Err(complaint) => {
+            runtime.last_decode.complaint = complaint;
+            Ok(NIL)
+        }
+    }
+}
+
+pub fn defaults(runtime: &mut Runtime) -> Fallible<List> {
+    let defaults = std::mem::take(&mut runtime.last_decode.defaults);
+    List::of_words(&mut runtime.heap, defaults.as_flattened())
+}
+
+pub fn error(runtime: &mut Runtime) -> Fallible<Text> {
+    Text::new(&mut runtime.heap, runtime.last_decode.complaint.as_bytes())
+}
+
+/// The bytes before the first that a string must escape, and whether they are all ASCII. Looks at eight at a time.
+#[inline(always)]
+fn plain_run(bytes: &[u8]) -> (&[u8], bool) {
+    const ONES: u64 = u64::MAX / 255;
+    const HIGH_BITS: u64 = ONES << 7;
+    // A borrow can mark the wrong byte, but only after one that is rightly marked.
+    let below = |word: u64, limit: u8| word.wrapping_sub(ONES * u64::from(limit)) & !word & HIGH_BITS;
+    let equal_to = |word: u64, byte: u8| below(word ^ (ONES * u64::from(byte)), 1);
+
+    let (mut length, mut all_bits) = (0, 0);
+    loop {
+        let rest = &bytes[length..];
+        let word = match rest.first_chunk() {
+            Some(&chunk) => u64::from_le_bytes(chunk),
+            // The zeros after the end count as control characters.
+            None => rest.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte)),
+        };
+        let special = below(word, b' ') | equal_to(word, b'"') | equal_to(word, b'\\');
+        if special != 0 {
+            all_bits |= word & (special ^ (special - 1));
+            return (&bytes[..length + special.trailing_zeros() as usize / 8], all_bits & HIGH_BITS == 0);
+        }
+        all_bits |= word;
+        length += 8;
+    }
+}

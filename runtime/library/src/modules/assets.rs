@@ -1,0 +1,63 @@
+//! `assets`.
+
+use std::io::Write;
+
+use crate::Runtime;
+use crate::objects::{List, Text, TextListBuilder};
+use crate::trap::{Fallible, Trap};
+
+const DAMAGED_STATUS: i32 = 2;
+
+/// The files that are embedded in the app.
+pub trait Assets {
+    /// In order.
+    fn names(&self) -> Result<Vec<&str>, Damaged>;
+
+    /// `None` if there is no such asset.
+    fn size(&self, name: &[u8]) -> Result<Option<usize>, Damaged>;
+
+    /// Hands `sink` the contents of an asset that exists, in pieces.
+    fn read(&self, name: &[u8], sink: &mut dyn FnMut(&[u8])) -> Result<(), Damaged>;
+}
+
+/// The line to end the app with. No `try` catches it.
+#[derive(Debug)]
+pub struct Damaged(pub String);
+
+pub fn exists(runtime: &mut Runtime, name: Text) -> bool {
+    size(runtime, &name).is_some()
+}
+
+fn size(runtime: &mut Runtime, name: &[u8]) -> Option<usize> {
+    let size = runtime.app.assets.as_ref()?.size(name);
+    size.unwrap_or_else(|damage| end(runtime, damage))
+}
+
+pub fn read(runtime: &mut Runtime, name: Text) -> Fallible<Text> {
+    let (Some(size), Some(assets)) = (size(runtime, &name), &runtime.app.assets) else {
+        let code = wo_format::trap::TrapCode::Io as i64;
+        return Err(Trap::new(code, b"No such asset", &name, None));
+    };
+    let mut read = Ok(());
+    let text = Text::filled(&mut runtime.heap, size, |mut room| {
+        read = assets.read(&name, &mut |piece| drop(room.write(piece)));
+    });
+    read.map_or_else(|damage| end(runtime, damage), |()| text)
+}
+
+pub fn list(runtime: &mut Runtime) -> Fallible<List> {
+    let names = match runtime.app.assets.as_ref().map(|assets| assets.names()).transpose() {
+        Ok(names) => names.unwrap_or_default(),
+        Err(damage) => end(runtime, damage),
+    };
+    let mut list = TextListBuilder::new(&mut runtime.heap, names.len())?;
+    for name in names {
+        list.push(name.as_bytes())?;
+    }
+    Ok(list.finish())
+}
+
+fn end(runtime: &mut Runtime, Damaged(line): Damaged) -> ! {
+    runtime.write_stderr((line + "\n").as_bytes());
+    runtime.exit(DAMAGED_STATUS)
+}

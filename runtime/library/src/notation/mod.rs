@@ -1,0 +1,8 @@
+//! How numbers, characters, dates and paths are spelt. Nothing here touches the heap or the system.
+
+pub mod calendar;
+pub mod characters;
+pub mod fixed;
+pub mod float;
+pub mod parse;
+pub mod path;

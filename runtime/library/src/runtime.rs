@@ -1,0 +1,120 @@
+//! All that a running program has, besides its stack.
+
+use wo_format::types::Types;
+use wo_heap::Heap;
+
+use crate::modules::assets::Assets;
+use crate::system::lines::LineBuffer;
+use crate::system::output::Output;
+use crate::system::{self, Stream};
+use crate::trap::{About, Fallible, Fault, Site, Trap, copied};
+use crate::{collector, json};
+
+pub const STANDARD_OUTPUT: &[u8] = b"standard output";
+
+/// What was built into the executable.
+#[derive(Default)]
+pub struct App {
+    pub name: String,
+    pub version: String,
+    pub assets: Option<Box<dyn Assets>>,
+}
+
+/// Each part but the heap starts when it is first used, so that a program pays only for what it does.
+#[repr(C)]
+pub struct Runtime {
+    /// First, so that native code reaches both through one pointer.
+    pub heap: Heap,
+    /// Makes `env.exit` trap, so that a test cannot end the tests after it.
+    pub in_test: bool,
+    pub(crate) app: App,
+    pub(crate) output: Output,
+    pub(crate) input: LineBuffer,
+    /// The latest trap, and where the engine was when it happened.
+    pub(crate) trap: Trap,
+    pub(crate) site: Site,
+    /// Room for the bytes of a short result on their way to the heap.
+    pub(crate) scratch: Vec<u8>,
+    pub(crate) last_decode: json::LastDecode,
+    pub(crate) random: Option<fastrand::Rng>,
+    pub(crate) first_tick: Option<std::time::Instant>,
+    #[cfg(not(target_os = "wasi"))]
+    pub(crate) sockets: system::sockets::Sockets,
+}
+
+impl Runtime {
+    /// `audit` is as for [`Heap::new`].
+    pub fn new(types: Types, audit: bool, app: App) -> Self {
+        Self {
+            heap: Heap::new(types, audit, collector::pacing()),
+            in_test: false,
+            app,
+            output: Output::default(),
+            input: LineBuffer::default(),
+            trap: Trap::default(),
+            site: Site::default(),
+            scratch: Vec::new(),
+            last_decode: json::LastDecode::default(),
+            random: None,
+            first_tick: None,
+            #[cfg(not(target_os = "wasi"))]
+            sockets: Default::default(),
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    pub fn record(&mut self, trap: Trap) {
+        self.trap = trap;
+    }
+
+    #[cold]
+    pub fn fault(&mut self, fault: Fault) {
+        self.record(fault.into());
+    }
+
+    /// Says where the latest trap happened. An `Error` that was raised again keeps its own place.
+    pub fn locate_trap(&mut self, function: &str, line: u32) {
+        self.site = Site { function: copied(function.as_bytes()).unwrap_or_default(), line: line.into() };
+    }
+
+    pub(crate) fn trap_site(&self) -> &Site {
+        self.trap.origin().unwrap_or(&self.site)
+    }
+
+    /// The first line of the report on an uncaught trap.
+    pub fn trap_headline(&self) -> Vec<u8> {
+        let Site { function, line } = self.trap_site();
+        let (code, line) = (format!("trap {} in ", self.trap.code()), format!(" at line {line}: "));
+        let subject = self.trap.subject();
+        let colon: &[u8] = if subject.is_empty() { b"" } else { b": " };
+        [code.as_bytes(), function, line.as_bytes(), self.trap.message(), colon, subject, b"\n"].concat()
+    }
+
+    /// Writes after everything that has been printed. There is nowhere to report a failure.
+    pub fn write_stderr(&mut self, bytes: &[u8]) {
+        drop(self.output.flush());
+        drop(system::write_stream(Stream::Error, bytes));
+    }
+
+    /// Comes before anything that may block.
+    pub(crate) fn flush(&mut self) -> Fallible<()> {
+        self.output.flush().about(STANDARD_OUTPUT)
+    }
+
+    /// Writes out what has been printed, and gives the exit status: never 0 if any of it was lost.
+    pub fn finish(&mut self, status: i32) -> i32 {
+        drop(self.output.flush());
+        match self.output.loss.take() {
+            Some(why) if status == 0 => {
+                self.write_stderr(&[b"cannot write to standard output: ".as_slice(), &why, b"\n"].concat());
+                1
+            }
+            _ => status,
+        }
+    }
+
+    pub(crate) fn exit(&mut self, status: i32) -> ! {
+        std::process::exit(self.finish(status))
+    }
+}

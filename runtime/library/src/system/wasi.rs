@@ -1,0 +1,44 @@
+//! WASI preview 1, which has no signals, time zones, processes or sockets.
+
+use std::fs::Metadata;
+use std::io::{self, Read, Write};
+use std::path::Path;
+use std::time::Duration;
+
+use super::{Stream, standard_file};
+
+pub fn write_stream(stream: Stream, bytes: &[u8]) -> io::Result<()> {
+    standard_file(stream as i32).write_all(bytes)
+}
+
+pub fn read_input(buffer: &mut [u8]) -> io::Result<usize> {
+    standard_file(0).read(buffer)
+}
+
+pub fn end_as_a_filter() -> ! {
+    std::process::exit(0)
+}
+
+pub fn watch_for_stop() -> io::Result<()> {
+    Ok(())
+}
+
+pub fn sleep(duration: Duration) -> io::Result<()> {
+    // WASI counts nanoseconds in 64 bits.
+    std::thread::sleep(duration.min(Duration::from_nanos(i64::MAX as u64)));
+    Ok(())
+}
+
+pub fn utc_offset(_seconds: i64) -> i64 {
+    0
+}
+
+pub fn inode(path: &Path, _: &Metadata) -> u64 {
+    let Ok(path) = std::ffi::CString::new(path.as_os_str().as_encoded_bytes()) else { return 0 };
+    // SAFETY: zeros are a valid `stat`, and the path is a C string.
+    unsafe {
+        let mut status: libc::stat = std::mem::zeroed();
+        libc::stat(path.as_ptr(), &mut status);
+        status.st_ino
+    }
+}

@@ -4,7 +4,6 @@ mod commands;
 pub mod failure;
 pub mod options;
 pub mod packaging;
-mod pending;
 pub mod pipeline;
 pub mod project;
 mod report;

@@ -135,6 +135,14 @@ impl Heap {
         Ok(object)
     }
 
+    /// As [`Heap::allocate`], for a caller who knows that the type is not `@gc` and how many fields it has.
+    #[inline(always)]
+    pub fn allocate_owned(&mut self, ty: TypeId, variant: u32, fields: usize) -> Allocated {
+        let object = self.pool.allocate(word_index(layout::slot_offset(false, 0)) + fields)?;
+        set_header(object, ty, variant);
+        Ok(object)
+    }
+
     /// As [`Heap::allocate`], with every slot zero, and the collector never steps.
     pub fn new_zeroed(&mut self, ty: TypeId, variant: u32) -> Allocated {
         let (object, shape) = (self.allocate_quietly(ty, variant)?, self.shapes.get(ty, variant));

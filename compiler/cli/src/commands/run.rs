@@ -8,7 +8,6 @@ use wo_format::Target;
 use crate::failure::{Failure, Outcome};
 use crate::options::{CompileArgs, ProjectPath};
 use crate::packaging::{PackArgs, runner};
-use crate::pending::wo_vm;
 use crate::pipeline::{self, Purpose};
 
 #[derive(clap::Args)]

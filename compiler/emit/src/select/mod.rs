@@ -144,10 +144,11 @@ impl Selector<'_> {
             Op::Unary(op, operand) => self.unary(op, to, operand),
             Op::Binary(op, left, right) => self.binary(op, to, left, right),
             Op::New { ty, variant, ref fields } => {
-                let shared = self.types.class(ty).is_some_and(|class| class.shared);
-                let mut operands = vec![to, ty.0, variant];
-                operands.extend(fields.iter().map(|&field| self.register(field)));
-                self.emit(if shared { Opcode::NewShared } else { Opcode::New }, &operands);
+                let (opcode, number) = match self.types.class(ty).filter(|class| class.shared) {
+                    Some(class) => (Opcode::NewShared, class.claimed_fields.len() as u32),
+                    None => (Opcode::New, variant),
+                };
+                self.emit_on(opcode, &[to, ty.0, number], fields);
             }
             Op::Retain(value) => {
                 if let Source::Register(register) = self.rename(to, value) {

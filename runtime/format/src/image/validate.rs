@@ -119,22 +119,25 @@ impl RoutineCheck<'_> {
                 let parameters = self.bytecode.routines[routine as usize].parameters;
                 require(parameters <= self.routine.registers - window, "a call's arguments leave the frame")
             }
-            (Opcode::New | Opcode::NewShared, &[_, ty, variant, ref fields @ ..]) => {
+            (Opcode::New | Opcode::NewShared, &[_, ty, number, ref fields @ ..]) => {
                 let shared = instruction.opcode == Opcode::NewShared;
-                let fits = self.field_count(TypeId(ty), variant, shared) == Some(fields.len());
+                let fits = self.field_count(TypeId(ty), number, shared) == Some(fields.len());
                 require(fits, "an allocation does not match its type")
             }
             _ => Ok(()),
         }
     }
 
-    fn field_count(&self, ty: TypeId, variant: u32, shared: bool) -> Option<usize> {
+    /// `number` is how many borrow words a `@gc` object has, or else the variant.
+    fn field_count(&self, ty: TypeId, number: u32, shared: bool) -> Option<usize> {
         let types = &self.description.types;
         match types[ty] {
-            Type::Class(class) if variant == 0 && types[class].shared == shared => {
+            Type::Class(class)
+                if types[class].shared == shared && types[class].claimed_fields.len() == number as usize =>
+            {
                 Some(types[class].fields.len())
             }
-            Type::Union(union) if !shared => Some(types[union].variants.get(variant as usize)?.fields.len()),
+            Type::Union(union) if !shared => Some(types[union].variants.get(number as usize)?.fields.len()),
             _ => None,
         }
     }

@@ -114,6 +114,21 @@ mod tests {
     }
 
     #[test]
+    fn the_manual_has_every_row() {
+        let row = |&opcode: &Opcode| {
+            let spelt = format!("{} {}", opcode.mnemonic(), opcode.operand_names().join(", "));
+            let (list, does) = (if opcode.list().is_some() { "…" } else { "" }, opcode.documentation());
+            format!("| {} | `{}{list}` | {} |\n", opcode as u8, spelt.trim_end(), does.replace('|', "\\|"))
+        };
+        let table: String = Opcode::ALL.iter().map(row).collect();
+        let manual = include_str!("../../../../docs/bytecode.md");
+        assert!(
+            manual.contains(&format!("|---|\n{table}\n")),
+            "docs/bytecode.md should have these rows:\n{table}"
+        );
+    }
+
+    #[test]
     fn mnemonics_are_in_capitals() {
         assert_eq!(Opcode::DbStub.mnemonic(), "DB_STUB");
     }

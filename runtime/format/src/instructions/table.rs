@@ -94,7 +94,7 @@ macro_rules! instruction_table {
             /// `to = sqrt(a)`
             42 Sqrt sqrt(to: Out, a: In)
             /// `to = float(a)`
-            43 ToFloat to_float(to: Out, a: In)
+            43 ToFloat float(to: Out, a: In)
             /// `to = trunc(a)`, or traps BOUNDS
             44 Truncate truncate(to: Out, a: In)
 
@@ -209,9 +209,9 @@ macro_rules! instruction_table {
             101 UnwrapInt unwrap_int(to: Out, a: In)
 
             /// `to` = a new instance or variant, which takes `fields`
-            104 New new(to: Out, ty: Type, variant: Number; fields: In)
-            /// The same, of a `@gc` class. The collector may step
-            105 NewShared new_shared(to: Out, ty: Type, variant: Number; fields: In)
+            104 New new_owned(to: Out, ty: Type, variant: Number; fields: In)
+            /// The same, of a `@gc` class with that many `borrow_words`. The collector may step
+            105 NewShared new_shared(to: Out, ty: Type, borrow_words: Number; fields: In)
             /// Counts one more owner of `value`
             106 Retain retain(value: In)
             /// Releases `value`, and frees what only it held

@@ -1,0 +1,10 @@
+//! What each instruction does: one method of [`Step`](super::step::Step) for each function that the table names.
+//!
+//! They are inlined into their handlers, and must let the address of no local escape, or the call that ends the handler
+//! could not become a jump.
+
+mod arithmetic;
+mod builtins;
+mod control;
+mod memory;
+mod objects;

@@ -1,0 +1,69 @@
+//! What an instruction's function is given, and what it answers.
+
+use wo_library::Runtime;
+
+use super::code::{Frame, Ip};
+use wo_library::Fault;
+
+/// The interpreter's state, but for the two pointers that it keeps in the CPU's registers.
+pub struct Machine<'a> {
+    pub runtime: &'a mut Runtime,
+    /// The last frame that leaves room for any routine's registers.
+    pub last_frame: Frame,
+    /// Why and where the instructions last stopped running.
+    pub stop: Stop,
+    pub ip: Ip,
+    pub frame: Frame,
+}
+
+/// Stopping only records its reason. Whatever is slow about it happens outside the instructions, which stay small.
+#[derive(Clone, Copy)]
+pub enum Stop {
+    /// A function of the runtime has failed, and recorded why.
+    Trapped,
+    Fault(Fault),
+    /// A call found no room on the stack.
+    Overflow {
+        routine: Ip,
+        window: Frame,
+    },
+    Unreachable,
+}
+
+/// One instruction as it runs.
+pub struct Step<'a, 'b> {
+    pub machine: &'a mut Machine<'b>,
+    pub frame: Frame,
+    /// The instruction after it.
+    pub next: Ip,
+}
+
+pub enum Flow {
+    Next,
+    Jump(Ip),
+    /// Goes on in another routine.
+    Transfer(Ip, Frame),
+    Stop(Stop),
+}
+
+impl Flow {
+    #[inline(always)]
+    pub fn fault(fault: Fault) -> Self {
+        std::hint::cold_path();
+        Self::Stop(Stop::Fault(fault))
+    }
+
+    #[inline(always)]
+    pub fn jump_if(taken: bool, target: Ip) -> Self {
+        if !taken {
+            return Self::Next;
+        }
+        // Keeps the two ways apart, so that the CPU predicts the test rather than waits for it.
+        #[cfg(tail_calls)]
+        // SAFETY: it is no instruction at all.
+        unsafe {
+            std::arch::asm!("", options(nomem, nostack, preserves_flags));
+        }
+        Self::Jump(target)
+    }
+}

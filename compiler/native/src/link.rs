@@ -1,7 +1,7 @@
 //! Lays the compiled pieces end to end, and points their calls at each other.
 
 use cranelift_codegen::binemit::Reloc;
-use cranelift_codegen::ir::ExternalName;
+use cranelift_codegen::ir::{ExternalName, SourceLoc};
 use cranelift_codegen::{Context, FinalizedRelocTarget};
 use rustc_hash::FxHashMap;
 use wo_format::image::{Site, Sites};
@@ -16,9 +16,29 @@ pub struct Object {
     code: Vec<u8>,
     calls: Vec<Call>,
     /// The return address of each call that a call stack shows.
-    sites: Vec<(u32, SiteId)>,
+    sites: Vec<(u32, CallSite)>,
     frame_bytes: u64,
     pub listing: String,
+}
+
+/// What a call carries through Cranelift as its source location.
+#[derive(Clone, Copy)]
+pub struct CallSite {
+    pub site: SiteId,
+    /// It is in the body of a `try`.
+    pub is_tried: bool,
+}
+
+impl From<CallSite> for SourceLoc {
+    fn from(call: CallSite) -> Self {
+        Self::new(call.site.0 << 1 | u32::from(call.is_tried))
+    }
+}
+
+impl From<SourceLoc> for CallSite {
+    fn from(location: SourceLoc) -> Self {
+        Self { site: SiteId(location.bits() >> 1), is_tried: location.bits() & 1 == 1 }
+    }
 }
 
 struct Call {
@@ -50,7 +70,7 @@ impl Object {
         let site = |return_address: u32| {
             let span = spans.get(spans.partition_point(|span| span.end < return_address))?;
             (span.start < return_address && !span.loc.is_default())
-                .then(|| (return_address, SiteId(span.loc.bits())))
+                .then(|| (return_address, CallSite::from(span.loc)))
         };
         // The return address, the frame pointer and every stack argument come on top of what Cranelift counts.
         let linkage = 16 + 8 * context.func.signature.params.len() as u64;
@@ -78,7 +98,6 @@ pub fn link(plan: &Plan, objects: &[Object]) -> Result<Vec<u8>, String> {
         code.extend(&object.code);
     }
     let mut site_table = SiteTable::default();
-    let mut entries = Vec::new();
     let mut largest_frame = 0;
     for ((object, &start), &symbol) in objects.iter().zip(&starts).zip(&plan.symbols) {
         for call in &object.calls {
@@ -87,22 +106,15 @@ pub fn link(plan: &Plan, objects: &[Object]) -> Result<Vec<u8>, String> {
             patch(&mut code[at..at + 4], call.kind, distance)
                 .ok_or("the program's machine code is too large for this CPU's calls")?;
         }
-        match symbol {
-            Symbol::Entry(_) => entries.push(start as u32),
-            Symbol::Function(id) => {
-                let function = &plan.program.functions[id.index()];
-                object
-                    .sites
-                    .iter()
-                    .for_each(|&(offset, site)| site_table.add(function, start as u32 + offset, site));
-                largest_frame = largest_frame.max(if plan.is_recursive(id) { object.frame_bytes } else { 0 });
-            }
-            _ => {}
+        if let Symbol::Function(id) = symbol {
+            let function = &plan.program.functions[id.index()];
+            object.sites.iter().for_each(|&(offset, site)| site_table.add(function, start as u32 + offset, site));
+            largest_frame = largest_frame.max(if plan.is_recursive(id) { object.frame_bytes } else { 0 });
         }
     }
     let all_frames = objects.iter().map(|object| object.frame_bytes).sum();
     let call_sites = &machine::encode(&site_table.calls);
-    Ok(machine::encode(&MachineCode { code: &code, entries, largest_frame, all_frames, call_sites }))
+    Ok(machine::encode(&MachineCode { code: &code, largest_frame, all_frames, call_sites }))
 }
 
 fn patch(instruction: &mut [u8], kind: Reloc, distance: i64) -> Option<()> {
@@ -126,8 +138,8 @@ struct SiteTable {
 }
 
 impl SiteTable {
-    fn add(&mut self, function: &Function, return_address: u32, site: SiteId) {
-        let index = self.intern(function, site);
+    fn add(&mut self, function: &Function, return_address: u32, call: CallSite) {
+        let index = self.intern(function, call.site) << 1 | u32::from(call.is_tried);
         self.calls
             .return_addresses
             .push(return_address - std::mem::replace(&mut self.last_address, return_address));

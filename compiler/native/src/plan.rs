@@ -12,7 +12,7 @@ use wo_ir::{FunctionId, Op, Program, SelectorId};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Symbol {
     Function(FunctionId),
-    /// What the runtime calls to start `main` or a test.
+    /// What the runtime calls to start `main`. It comes first.
     Entry(FunctionId),
     /// Goes on to the method of its first argument's class.
     Dispatch(SelectorId),
@@ -50,12 +50,7 @@ impl<'a> Plan<'a> {
             unwinds: if audit { vec![true; calls.len()] } else { reached_from_a_try(program, &calls) },
             recursive,
         };
-        program
-            .tests
-            .iter()
-            .map(|test| test.1)
-            .chain(program.main)
-            .for_each(|entry| plan.add(Symbol::Entry(entry)));
+        program.main.into_iter().for_each(|main| plan.add(Symbol::Entry(main)));
         plan.add(Symbol::ColdCall);
         let mut next = 0;
         while let Some(&symbol) = plan.symbols.get(next) {

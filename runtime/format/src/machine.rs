@@ -18,7 +18,8 @@ pub enum Service {
     BoxInt,
     /// A `@gc` object.
     Touch,
-    /// A [`Failure`] plus perhaps [`ABANDON`], its two facts, and the frame pointer that the call stack is read from.
+    /// A [`Failure`], its two facts, and the frame pointer that the call stack is read from. If no `try` is waiting it
+    /// ends the program, unless that runs under the audit.
     Raise,
 }
 
@@ -26,8 +27,6 @@ pub enum Service {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(u8)]
 pub enum Failure {
-    /// A function of the program has already raised it.
-    Passed,
     /// The runtime has set the trap, and does not know where it was called from.
     Pending,
     /// Index, length.
@@ -40,14 +39,15 @@ pub enum Failure {
     Shift,
     /// The Float's bits.
     Truncation,
-    Conflict,
-    /// Class, field.
-    Claimed,
+    Borrow,
     Stack,
 }
 
-/// Added to a [`Failure`] where no `try` can be waiting. The call then does not return.
-pub const ABANDON: u64 = 1 << 8;
+impl Failure {
+    /// By number.
+    pub const ALL: [Self; 8] =
+        [Self::Pending, Self::Element, Self::Byte, Self::Division, Self::Shift, Self::Truncation, Self::Borrow, Self::Stack];
+}
 
 const SERVICE_COUNT: usize = Service::Raise as usize + 1;
 pub const FUNCTION_COUNT: usize = SERVICE_COUNT + Builtin::ALL[Builtin::ALL.len() - 1] as usize + 1;
@@ -92,10 +92,8 @@ pub mod offset {
 
 /// The native part of a payload.
 pub struct MachineCode<'a> {
-    /// Position-independent.
+    /// Position-independent. It starts with `fn(runtime, arguments) -> (result, failed)`, which runs `main`.
     pub code: &'a [u8],
-    /// For each of the image's entries, where to call `fn(runtime, arguments) -> (result, failed)`.
-    pub entries: Vec<u32>,
     /// The largest frame of a recursive function, in bytes.
     pub largest_frame: u64,
     /// All frames together, which bounds how deep the calls that check no limit can go.
@@ -109,12 +107,12 @@ pub struct MachineCode<'a> {
 pub struct CallSites {
     /// In ascending order, each as its distance from the one before.
     pub return_addresses: Vec<u32>,
-    /// For each return address, its index in `sites`.
+    /// For each return address, twice its index in `sites`, plus one if the call is in the body of a `try`.
     pub site_indexes: Vec<u32>,
     pub sites: crate::image::Sites,
 }
 
-wire_struct!(MachineCode<'a> { code, entries, largest_frame, all_frames, call_sites });
+wire_struct!(MachineCode<'a> { code, largest_frame, all_frames, call_sites });
 wire_struct!(CallSites { return_addresses, site_indexes, sites });
 
 pub fn encode<'a>(value: &impl Wire<'a>) -> Vec<u8> {

@@ -57,7 +57,7 @@ impl Translator<'_, '_> {
             Op::CheckByte(index, length) => self.check_below(index, length, Failure::Byte),
             Op::Conflict(met) => {
                 let met = self.condition(met);
-                self.fail_if(met, Failure::Conflict, &[]);
+                self.fail_if(met, Failure::Borrow, &[]);
             }
             Op::Probe(mode, object, field) => _ = self.probe(mode, object, field),
             Op::Touch(object) => {
@@ -154,8 +154,7 @@ impl Translator<'_, '_> {
             state,
             0,
         );
-        let facts = [self.writer.int(field.owner.0), self.writer.int(field.index)];
-        self.fail_if(refused, Failure::Claimed, &facts);
+        self.fail_if(refused, Failure::Borrow, &[]);
         (address, state)
     }
 

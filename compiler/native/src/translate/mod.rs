@@ -173,7 +173,7 @@ impl Translator<'_, '_> {
         if self.writer.plan.unwinds(callee)
             && let Some(failed) = results.pop()
         {
-            self.fail_if(failed, Failure::Passed, &[]);
+            self.unwind_if(failed);
         }
         results.pop()
     }

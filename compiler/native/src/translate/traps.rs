@@ -5,11 +5,12 @@
 
 use cranelift_codegen::ir::{self, Block, InstBuilder, SourceLoc};
 use rustc_hash::FxHashMap;
-use wo_format::machine::{ABANDON, Failure, Service, offset};
+use wo_format::machine::{Failure, Service, offset};
 use wo_format::types::{Type, TypeId};
 use wo_ir::Value;
 
 use super::Translator;
+use crate::link::CallSite;
 use crate::writer::Writer;
 
 /// Blocks that each release one value and go on to the next. Traps that hold the same values share them.
@@ -24,32 +25,39 @@ pub struct Landings {
 impl Translator<'_, '_> {
     /// Makes the calls in `write` show in a call stack as the current instruction's.
     pub(super) fn at_site<T>(&mut self, write: impl FnOnce(&mut Writer) -> T) -> T {
-        self.writer
-            .builder
-            .set_srcloc(self.site.map_or_else(SourceLoc::default, |site| SourceLoc::new(site.0)));
+        let call = self.site.map(|site| CallSite { site, is_tried: self.handler.is_some() });
+        self.writer.builder.set_srcloc(call.map(SourceLoc::from).unwrap_or_default());
         let written = write(self.writer);
         self.writer.builder.set_srcloc(SourceLoc::default());
         written
+    }
+
+    fn may_be_caught(&self) -> bool {
+        self.unwinds || self.handler.is_some()
     }
 
     pub(super) fn fail_if(&mut self, condition: ir::Value, failure: Failure, facts: &[ir::Value]) {
         let (failing, next) = (self.writer.cold_block(), self.writer.block_like_this());
         self.writer.ins().brif(condition, failing, &[], next, &[]);
         self.writer.builder.switch_to_block(failing);
-        let may_be_caught = self.unwinds || self.handler.is_some();
-        if !(may_be_caught && failure == Failure::Passed) {
-            let mut arguments =
-                vec![self.writer.int((failure as u64 | if may_be_caught { 0 } else { ABANDON }) as i64)];
-            arguments.extend(facts);
-            self.at_site(|writer| writer.call_runtime_rarely(offset::service(Service::Raise), &arguments));
-        }
-        if may_be_caught {
+        let mut arguments = vec![self.writer.int(failure as u8)];
+        arguments.extend(facts);
+        self.at_site(|writer| writer.call_runtime_rarely(offset::service(Service::Raise), &arguments));
+        if self.may_be_caught() {
             let landing = self.landing();
             self.writer.ins().jump(landing, &[]);
         } else {
             self.writer.unreachable();
         }
         self.writer.builder.switch_to_block(next);
+    }
+
+    /// Carries on with a trap that a callee has raised. One that nothing could catch would not have come back.
+    pub(super) fn unwind_if(&mut self, failed: ir::Value) {
+        if self.may_be_caught() {
+            let landing = self.landing();
+            self.writer.branch_if(failed, landing, &[]);
+        }
     }
 
     fn landing(&mut self) -> Block {

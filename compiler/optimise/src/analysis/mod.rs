@@ -50,7 +50,7 @@ pub fn renamed_values(function: &Function) -> Vec<bool> {
     let mut renamed = vec![false; function.value_count()];
     for block in &function.blocks {
         for inst in &block.insts {
-            if let Op::Unary(wo_ir::UnaryOp::Cast, _) | Op::Select(..) = inst.op {
+            if let Op::Unary(wo_ir::UnaryOp::Cast, _) | Op::Select(..) | Op::AddressOf(_) = inst.op {
                 inst.op.for_each_operand(|value| renamed[value.index()] = true);
             }
             // A view that waits in a cell comes back under another name.

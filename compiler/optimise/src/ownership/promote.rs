@@ -3,7 +3,9 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 use wo_format::types::{Passing, TypeId, Types};
-use wo_ir::{BlockId, Function, Inst, Op, Place, UnaryOp, Value, ValueKind, Variable, construct_ssa};
+use wo_ir::{BlockId, Function, Held, Inst, Op, Place, UnaryOp, Value, ValueKind, Variable, construct_ssa};
+
+use crate::analysis::use_counts;
 
 const MOST_FIELDS: usize = 16;
 
@@ -29,25 +31,39 @@ pub fn promote_to_registers(types: &Types, function: &mut Function) -> bool {
 
 /// Once a callee with a `mut` argument is inlined, it can name the caller's place directly.
 fn resolve_addresses(function: &mut Function) -> bool {
+    if !function.insts().any(|inst| matches!(inst.op, Op::AddressOf(_))) {
+        return false;
+    }
+    let held_by_block = Held::new(function);
     let mut places = FxHashMap::default();
     let mut changed = false;
-    for inst in function.blocks.iter_mut().flat_map(|block| &mut block.insts) {
-        if let Op::Load(place) | Op::Take(place) | Op::Store(place, _) | Op::AddressOf(place) = &mut inst.op
-            && let Place::Ref { address, .. } = *place
-            && let Some(&target) = places.get(&address)
-        {
-            *place = target;
-            changed = true;
+    for block in function.block_ids() {
+        let mut held = held_by_block.at_entry(block).to_vec();
+        let mut insts = std::mem::take(&mut function[block].insts);
+        for inst in &mut insts {
+            // An address can outlast the name of what it points into, while something else keeps that alive.
+            let is_still_named = |target: Place| {
+                let mut named = true;
+                Op::Load(target).for_each_operand(|base| named &= !function.is_owned(base) || held.contains(&base));
+                named
+            };
+            if let Op::Load(place) | Op::Take(place) | Op::Store(place, _) | Op::AddressOf(place) = &mut inst.op
+                && let Place::Ref { address, .. } = *place
+                && let Some(target) = places.get(&address).copied().filter(|&target| is_still_named(target))
+            {
+                *place = target;
+                changed = true;
+            }
+            if let (&Op::AddressOf(place), Some(address)) = (&inst.op, inst.result) {
+                places.insert(address, place);
+            }
+            Held::step(function, &mut held, inst, |_| {});
         }
-        if let (&Op::AddressOf(place), Some(address)) = (&inst.op, inst.result) {
-            places.insert(address, place);
-        }
+        function[block].insts = insts;
     }
-    if !places.is_empty() {
-        let uses = crate::analysis::use_counts(function);
-        let is_unused = |inst: &Inst| matches!((&inst.op, inst.result), (Op::AddressOf(_), Some(address)) if uses[address.index()] == 0);
-        function.blocks.iter_mut().for_each(|block| block.insts.retain(|inst| !is_unused(inst)));
-    }
+    let uses = use_counts(function);
+    let is_unused = |inst: &Inst| matches!((&inst.op, inst.result), (Op::AddressOf(_), Some(address)) if uses[address.index()] == 0);
+    function.blocks.iter_mut().for_each(|block| block.insts.retain(|inst| !is_unused(inst)));
     changed
 }
 

@@ -68,6 +68,7 @@ fn an_emitted_image_runs_and_disassembles_like_its_source() {
     let folder = Folder::program(HELLO);
     folder.woc(&["--emit", ".", "-o", "out/hello.wob"]).output();
     assert_eq!(folder.woc(&["run", "out/hello.wob"]).output(), "hello\n");
+    folder.woc(&["run", "out/hello.wob", "--target", "wasi"]).fails(2, &["sources"]);
     let listing = folder.woc(&["--dump-bc", "out/hello.wob"]).output();
     assert!(listing.contains("main"), "{listing}");
     assert_eq!(folder.woc(&["--dump-bc", "."]).output(), listing);

@@ -40,7 +40,7 @@ fn examples_are_wrong_and_right_as_they_claim() {
     let mut faults = Vec::new();
     for (heading, section) in sections() {
         let code = &heading[.."WO-E000".len()];
-        let wrong = example(section, "```wo wrong\n").woc(&["check"]);
+        let wrong = example(section, "```wo wrong\n").woc(&["check", "--no-optimise"]);
         let status = if code.starts_with("WO-W") { 0 } else { 1 };
         if wrong.status != Some(status) || !matches!(wrong.headlines()[..], [only] if only.ends_with(code)) {
             faults.push(format!("{code}, wrong:\n{:.600}", wrong.stderr));

@@ -177,7 +177,8 @@ pub fn remove_trivial_parameters(function: &mut Function) -> bool {
             for (position, &parameter) in function[block].parameters.iter().enumerate() {
                 let passed =
                     |&from: &BlockId| sources[function[from].terminator.operands()[position].index()];
-                let mut received = jumps[block.index()].iter().filter_map(passed).filter(|&source| source != parameter);
+                let mut received =
+                    jumps[block.index()].iter().filter_map(passed).filter(|&source| source != parameter);
                 let source = received.next().map(|first| {
                     if received.all(|other| are_equal(other, first)) { first } else { parameter }
                 });

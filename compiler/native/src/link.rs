@@ -108,7 +108,10 @@ pub fn link(plan: &Plan, objects: &[Object]) -> Result<Vec<u8>, String> {
         }
         if let Symbol::Function(id) = symbol {
             let function = &plan.program.functions[id.index()];
-            object.sites.iter().for_each(|&(offset, site)| site_table.add(function, start as u32 + offset, site));
+            object
+                .sites
+                .iter()
+                .for_each(|&(offset, site)| site_table.add(function, start as u32 + offset, site));
             largest_frame = largest_frame.max(if plan.is_recursive(id) { object.frame_bytes } else { 0 });
         }
     }

@@ -45,8 +45,16 @@ pub enum Failure {
 
 impl Failure {
     /// By number.
-    pub const ALL: [Self; 8] =
-        [Self::Pending, Self::Element, Self::Byte, Self::Division, Self::Shift, Self::Truncation, Self::Borrow, Self::Stack];
+    pub const ALL: [Self; 8] = [
+        Self::Pending,
+        Self::Element,
+        Self::Byte,
+        Self::Division,
+        Self::Shift,
+        Self::Truncation,
+        Self::Borrow,
+        Self::Stack,
+    ];
 }
 
 const SERVICE_COUNT: usize = Service::Raise as usize + 1;

@@ -39,6 +39,10 @@ pub fn run(Args { project: given, plain, escaped, compile, pack }: Args) -> Outc
         Ok(ExitCode::from(status as u8))
     };
     if let Some(image) = given.image()? {
+        if pack.needs_an_executable() {
+            let help = "give `woc run` the sources, or leave out --target, --runtime and --layout";
+            return Err(Failure::new("an image runs only here, in the interpreter").help(help));
+        }
         return launch(&image, None, None);
     }
 

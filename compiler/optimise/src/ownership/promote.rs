@@ -44,10 +44,12 @@ fn resolve_addresses(function: &mut Function) -> bool {
             // An address can outlast the name of what it points into, while something else keeps that alive.
             let is_still_named = |target: Place| {
                 let mut named = true;
-                Op::Load(target).for_each_operand(|base| named &= !function.is_owned(base) || held.contains(&base));
+                Op::Load(target)
+                    .for_each_operand(|base| named &= !function.is_owned(base) || held.contains(&base));
                 named
             };
-            if let Op::Load(place) | Op::Take(place) | Op::Store(place, _) | Op::AddressOf(place) = &mut inst.op
+            if let Op::Load(place) | Op::Take(place) | Op::Store(place, _) | Op::AddressOf(place) =
+                &mut inst.op
                 && let Place::Ref { address, .. } = *place
                 && let Some(target) = places.get(&address).copied().filter(|&target| is_still_named(target))
             {

@@ -34,7 +34,9 @@ impl<'a> Folder<'a> {
                 Op::Unary(..)
                 | Op::Binary(..)
                 | Op::Load(_)
-                | Op::Retain(_) | Op::AddressOf(_) | Op::Builtin(Builtin::MapFind, _),
+                | Op::Retain(_)
+                | Op::AddressOf(_)
+                | Op::Builtin(Builtin::MapFind, _),
                 Some(result),
             ) => {
                 self.definitions[result.index()] = Some(inst.op.clone());
@@ -167,7 +169,12 @@ impl<'a> Folder<'a> {
 }
 
 pub fn never_gives_nil(op: &Op) -> bool {
-    matches!(op, Op::New { .. } | Op::AddressOf(_) | Op::Unary(UnaryOp::WrapInt | UnaryOp::WrapFloat | UnaryOp::WrapTag, _))
+    matches!(
+        op,
+        Op::New { .. }
+            | Op::AddressOf(_)
+            | Op::Unary(UnaryOp::WrapInt | UnaryOp::WrapFloat | UnaryOp::WrapTag, _)
+    )
 }
 
 /// The comparison that holds exactly when this one does not. NaN leaves Float orderings without one.

@@ -24,7 +24,7 @@ pub const MAGIC: [u8; 4] = *b"WOB\0";
 pub const VERSION: u32 = 1;
 
 /// The most registers that one function may have.
-pub const MAX_REGISTERS: u32 = 1 << 20;
+pub const MAX_REGISTERS: u32 = 1 << 16;
 /// The most words that the register stack may have.
 pub const MAX_STACK_WORDS: u32 = 1 << 27;
 /// The greatest size of an image, and of a program's bytecode once it is loaded.

@@ -7,7 +7,7 @@ use wo_format::Target;
 
 use crate::failure::{Failure, Outcome};
 use crate::options::{CompileArgs, ProjectPath};
-use crate::packaging::{PackArgs, runner};
+use crate::packaging::{DiskAssets, PackArgs, runner};
 use crate::pipeline::{self, Purpose};
 
 #[derive(clap::Args)]
@@ -51,7 +51,7 @@ pub fn run(Args { project: given, plain, escaped, compile, pack }: Args) -> Outc
     if pack.needs_an_executable() {
         return runner::with_each_app(&project, &compiled, &pack, |app| runner::status_of(app().args(&args)));
     }
-    pack.assets(&project, &[])?;
+    let assets = DiskAssets::boxed(pack.assets(&project, &[])?);
     let native = compiled.native_code(Target::HOST)?;
-    launch(&compiled.image, native.as_deref(), None)
+    launch(&compiled.image, native.as_deref(), Some(assets))
 }

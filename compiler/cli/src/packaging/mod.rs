@@ -1,6 +1,7 @@
 //! From a compiled program to executables: what `build`, `run --target` and `dist` share.
 
 mod built;
+mod disk_assets;
 mod options;
 pub mod runner;
 mod stubs;
@@ -17,6 +18,7 @@ use crate::pipeline::Compiled;
 use crate::project::Project;
 
 pub use built::Built;
+pub use disk_assets::DiskAssets;
 pub use options::{Choice, PackArgs, Targets};
 pub use stubs::stub_sources;
 

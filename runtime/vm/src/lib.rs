@@ -4,6 +4,8 @@
 //! trap, and end the program.
 
 mod interpreter;
+#[cfg(not(target_family = "wasm"))]
+mod native;
 mod report;
 
 use std::fmt;
@@ -35,6 +37,7 @@ pub enum LoadError {
     Image(ImageError),
     NoMain,
     TooLarge,
+    NotExecutable,
 }
 
 impl From<ImageError> for LoadError {
@@ -47,6 +50,9 @@ impl fmt::Display for LoadError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Image(error) => error.fmt(f),
+            Self::NotExecutable => f.write_str(
+                "cannot start: this system will not run its machine code; build it with `--engine bytecode`",
+            ),
             Self::NoMain => f.write_str("has no `fn main`, so there is nothing to run"),
             Self::TooLarge => {
                 f.write_str("cannot start: there is not enough memory for its code and its stack")
@@ -65,14 +71,25 @@ pub fn run(launch: Launch) -> Result<i32, LoadError> {
     let main = description.main.ok_or(LoadError::NoMain)?;
     let mut constants: Vec<_> = description.texts.iter().map(|bytes| text::Constant::new(bytes)).collect();
     let texts: Vec<Word> = constants.iter_mut().map(text::Constant::word).collect();
-    let mut interpreter = Interpreter::load(image.bytecode()?, &texts)?;
 
     let app =
         App { name: description.name.into(), version: description.version.into(), assets: launch.assets };
     let mut runtime = Runtime::new(description.types.clone(), description.audit, app);
-    let status = call_main(&mut runtime, description, main, &launch.args, |runtime, arguments| {
-        interpreter.run(runtime, description, arguments)
-    });
+    let status = match launch.native {
+        #[cfg(not(target_family = "wasm"))]
+        Some(code) => {
+            let mut native = native::Native::load(code, &texts)?;
+            call_main(&mut runtime, description, main, &launch.args, |runtime, arguments| {
+                native.run(runtime, description, arguments)
+            })
+        }
+        _ => {
+            let mut interpreter = Interpreter::load(image.bytecode()?, &texts)?;
+            call_main(&mut runtime, description, main, &launch.args, |runtime, arguments| {
+                interpreter.run(runtime, description, arguments)
+            })
+        }
+    };
     Ok(finish(runtime, status))
 }
 

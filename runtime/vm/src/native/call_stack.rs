@@ -35,11 +35,11 @@ impl<'a> CallTable<'a> {
     /// The table's entry for each call, innermost first. A frame holds its caller's frame, and then its return address.
     fn calls(&self, frame: Word) -> impl Iterator<Item = u32> {
         let table = self.table();
-        let return_addresses = std::iter::successors(Some(frame), |&frame| Some(get(frame, 0))).map_while(|frame| {
-            Some(get(frame, 1)).filter(|address| self.code.contains(address))
-        });
+        let return_addresses = std::iter::successors(Some(frame), |&frame| Some(get(frame, 0)))
+            .map_while(|frame| Some(get(frame, 1)).filter(|address| self.code.contains(address)));
         return_addresses.filter_map(|address| {
-            let position = table.return_addresses.binary_search(&((address - self.code.start) as u32)).ok()?;
+            let position =
+                table.return_addresses.binary_search(&((address - self.code.start) as u32)).ok()?;
             table.site_indexes.get(position).copied()
         })
     }

@@ -52,7 +52,8 @@ const _: () = {
 
 impl<'a> Native<'a> {
     pub fn load(part: &'a [u8], texts: &'a [Word]) -> Result<Self, LoadError> {
-        let machine: MachineCode = machine::decode(part).ok_or(ImageError::Malformed("its machine code cannot be read"))?;
+        let machine: MachineCode =
+            machine::decode(part).ok_or(ImageError::Malformed("its machine code cannot be read"))?;
         // The pages are writable and then executable, and never both.
         let mut pages = MmapMut::map_anon(machine.code.len()).map_err(|_| LoadError::TooLarge)?;
         pages.copy_from_slice(machine.code);
@@ -63,28 +64,51 @@ impl<'a> Native<'a> {
         let wanted = LEAST_STACK.max(machine.largest_frame.saturating_mul(ROOM_FOR_CALLS));
         // A program that never recurses needs next to none. Under a cap on memory, a smaller stack is better than none.
         let wanted = if machine.largest_frame == 0 { 1 } else { wanted };
-        let mut sizes = std::iter::successors(Some(wanted), |&size| Some(size / 2).filter(|&half| half >= RUNTIME_STACK));
-        let stack = sizes.find_map(|size| DefaultStack::new(size.saturating_add(reserve) as usize).ok()).ok_or(LoadError::TooLarge)?;
+        let mut sizes =
+            std::iter::successors(Some(wanted), |&size| Some(size / 2).filter(|&half| half >= RUNTIME_STACK));
+        let stack = sizes
+            .find_map(|size| DefaultStack::new(size.saturating_add(reserve) as usize).ok())
+            .ok_or(LoadError::TooLarge)?;
         let calls = CallTable::new(code.as_ptr_range(), machine.call_sites);
         Ok(Self { code, stack, reserve: reserve as usize, calls, texts })
     }
 
-    pub fn run(&mut self, runtime: &mut Runtime, description: &Description, arguments: Option<Word>) -> Result<Word, Trapped> {
+    pub fn run(
+        &mut self,
+        runtime: &mut Runtime,
+        description: &Description,
+        arguments: Option<Word>,
+    ) -> Result<Word, Trapped> {
         let mut functions = [0; FUNCTION_COUNT];
         for &builtin in Builtin::ALL {
-            functions[builtin as usize] = wo_library::function(builtin).map_or(0, |function| function as usize);
+            functions[builtin as usize] =
+                wo_library::function(builtin).map_or(0, |function| function as usize);
         }
-        services::ALL.into_iter().for_each(|(service, function)| functions[service.index()] = function as usize);
+        services::ALL
+            .into_iter()
+            .for_each(|(service, function)| functions[service.index()] = function as usize);
         let stack_limit = self.stack.limit().get() + self.reserve;
-        let preamble = Preamble { functions, texts: self.texts.as_ptr().expose_provenance(), stack_limit, outcome: [0; 2] };
+        let preamble = Preamble {
+            functions,
+            texts: self.texts.as_ptr().expose_provenance(),
+            stack_limit,
+            outcome: [0; 2],
+        };
 
         // SAFETY: the runtime is moved next to its preamble and back again. Nothing uses the old copy meanwhile, and a panic
         // cannot unwind through machine code. The code starts with a function of this type.
         let outcome = unsafe {
-            let mut host = Host { description, calls: &self.calls, preamble, runtime: ManuallyDrop::new(std::ptr::read(runtime)) };
+            let mut host = Host {
+                description,
+                calls: &self.calls,
+                preamble,
+                runtime: ManuallyDrop::new(std::ptr::read(runtime)),
+            };
             (&raw mut host).expose_provenance();
             let main = std::mem::transmute::<*const u8, Function>(self.code.as_ptr());
-            let outcome = corosensei::on_stack(&mut self.stack, || main(&mut host.runtime, arguments.unwrap_or(NIL), 0, 0, 0));
+            let outcome = corosensei::on_stack(&mut self.stack, || {
+                main(&mut host.runtime, arguments.unwrap_or(NIL), 0, 0, 0)
+            });
             std::ptr::write(runtime, ManuallyDrop::take(&mut host.runtime));
             outcome
         };

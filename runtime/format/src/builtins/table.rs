@@ -42,7 +42,7 @@ macro_rules! builtin_table {
             14 MapSet Pure Nothing "set(mut m: map<K, V>, k: K, take v: V)"
             /// Whether `k` is a key.
             15 Has Pure Nothing "has(m: map<K, V>, k: K) -> Bool"
-            /// A multi of `n` clones of `v`.
+            /// A multi of `n` clones of `v`. Traps BOUNDS if `n` is negative.
             16 Filled Traps Nothing "filled(n: Int, v: T) -> multi T"
             /// The keys, in insertion order.
             17 Keys Pure Nothing "keys(m: map<K, V>) -> multi K"
@@ -190,7 +190,7 @@ macro_rules! builtin_table {
             117 IntToText Pure Nothing "int_to_text(n: Int) -> Text"
             /// Up to `length` bytes from offset `start`, clamped.
             118 Substr Pure Nothing "substr(t: Text, start: Int, length: Int) -> Text"
-            /// A Text of one byte.
+            /// A Text of one byte. Traps BOUNDS outside 0..255.
             119 CharOf Traps Nothing "char_of(byte: Int) -> Text"
             /// The UTF-8 characters. A byte that is part of none stands alone.
             120 Chars Pure Nothing "chars(t: Text) -> multi Text"
@@ -208,11 +208,11 @@ macro_rules! builtin_table {
             126 EndsWith Pure Nothing "ends_with(t: Text, s: Text) -> Bool"
             /// Without whitespace at either end.
             127 Trim Pure Nothing "trim(t: Text) -> Text"
-            /// In lower case.
+            /// In lower case, by Unicode's rules for each character.
             128 ToLower Pure Nothing "to_lower(t: Text) -> Text"
-            /// In upper case.
+            /// In upper case, by Unicode's rules for each character.
             129 ToUpper Pure Nothing "to_upper(t: Text) -> Text"
-            /// With `b` in place of every `a`.
+            /// With `b` in place of every `a`. An empty `a` changes nothing.
             130 ReplaceAll Pure Nothing "replace_all(t: Text, a: Text, b: Text) -> Text"
             /// `n` copies in a row.
             131 Repeat Traps Nothing "repeat(t: Text, n: Int) -> Text"
@@ -220,7 +220,7 @@ macro_rules! builtin_table {
             132 PadLeft Traps Nothing "pad_left(t: Text, width: Int) -> Text"
             /// With spaces after it, up to `width` characters.
             133 PadRight Traps Nothing "pad_right(t: Text, width: Int) -> Text"
-            /// The pieces between each `sep`, empty ones too.
+            /// The pieces between each `sep`, empty ones too. An empty `sep` gives the characters.
             134 Split Traps Nothing "split(t: Text, sep: Text) -> multi Text"
             /// The pieces between runs of whitespace.
             135 SplitWs Pure Nothing "split_ws(t: Text) -> multi Text"
@@ -267,7 +267,7 @@ macro_rules! builtin_table {
             163 FsReadAll World Nothing "fs.read_all(p: Text) -> Text"
             /// At most the first `cap` bytes of a file.
             164 FsReadCapped World Nothing "fs.read_all(p: Text, cap: Int) -> Text"
-            /// At most `length` bytes from `offset`.
+            /// At most `length` bytes from `offset`. Traps BOUNDS if `offset` is negative.
             165 FsReadAt World Nothing "fs.read_at(p: Text, offset: Int, length: Int) -> Text"
             /// Creates or overwrites a file.
             166 FsWrite World Nothing "fs.write(p: Text, t: Text)"
@@ -281,11 +281,11 @@ macro_rules! builtin_table {
             170 FsRename World Nothing "fs.rename(a: Text, b: Text)"
             /// Creates a directory and its parents.
             171 FsMkdir World Nothing "fs.mkdir(p: Text)"
-            /// The path `b` inside `a`.
+            /// The path `b` inside `a`, or `b` alone if it is absolute.
             172 FsJoin Pure Nothing "fs.join(a: Text, b: Text) -> Text"
             /// A path's last part.
             173 FsName Pure Nothing "fs.name(p: Text) -> Text"
-            /// A path without its last part.
+            /// A path without its last part: `.` for a bare name.
             174 FsParent Pure Nothing "fs.parent(p: Text) -> Text"
             /// Opens the reader behind `fs.lines`.
             175 OpenLines World Nothing "$open_lines(p: Text) -> Handle"
@@ -322,7 +322,7 @@ macro_rules! builtin_table {
             200 TimeNow World Nothing "time.now() -> Int"
             /// Monotonic microseconds.
             201 TimeTicks World Nothing "time.ticks() -> Int"
-            /// Waits.
+            /// Waits for `ms` milliseconds.
             202 TimeSleep World Nothing "time.sleep(ms: Int)"
             /// The moment in UTC, to the second: `2024-02-29T12:00:00Z`.
             203 TimeIso Pure Nothing "time.iso(ms: Int) -> Text"
@@ -340,13 +340,13 @@ macro_rules! builtin_table {
             221 NetAccept World Sockets "net.accept(l: Int) -> Int"
             /// Opens a connection.
             222 NetConnect World Sockets "net.connect(host: Text, port: Int) -> Int"
-            /// Up to `max` bytes, or `""` at the end.
+            /// What has arrived, up to `max` bytes, or `""` at the end.
             223 NetRead World Sockets "net.read(c: Int, max: Int) -> Text"
             /// Sends all of `t`.
             224 NetWrite World Sockets "net.write(c: Int, t: Text)"
-            /// The other end's address and port.
+            /// The other end's address and port, as `127.0.0.1:8080`. A listener gives its own.
             225 NetPeer World Sockets "net.peer(c: Int) -> Text"
-            /// Closes a connection or a listener.
+            /// Closes a connection or a listener. Closing it again does nothing.
             226 NetClose World Sockets "net.close(c: Int)"
             /// `accept`, or nil after `ms` milliseconds.
             227 NetAcceptDl World Sockets "net.accept_dl(l: Int, ms: Int) -> ?Int"
@@ -362,7 +362,7 @@ macro_rules! builtin_table {
             /// The fields that the last decode left to their defaults, in document order: for each, its address, its
             /// class's `TypeId` and its index.
             242 JsonDefaults World Nothing "$json_defaults() -> multi Int"
-            /// Why and where the last decode failed.
+            /// Why and where the last decode failed, or `""` if it did not.
             243 JsonError World Nothing "json.error() -> Text"
 
             /// Rounds down.
@@ -385,7 +385,7 @@ macro_rules! builtin_table {
             258 MathTan Pure Nothing "math.tan(x: Float) -> Float"
             /// The angle of the point `x`, `y`.
             259 MathAtan2 Pure Nothing "math.atan2(y: Float, x: Float) -> Float"
-            /// An Int from 0 to below `n`.
+            /// An Int from 0 to below `n`. Traps BOUNDS unless `n` is positive.
             260 MathRandom World Nothing "math.random(n: Int) -> Int"
 
             /// An embedded file. Traps IO if there is none.

@@ -23,7 +23,7 @@ const LEAST_STACK: u64 = 256 << 20;
 /// Twice the depth that the language promises.
 const ROOM_FOR_CALLS: u64 = 200_000;
 /// What the runtime's own functions may use below the limit.
-const RUNTIME_STACK: u64 = 1 << 20;
+const RUNTIME_STACK: u64 = if cfg!(debug_assertions) { 8 << 20 } else { 1 << 20 };
 
 pub struct Native<'a> {
     code: Mmap,

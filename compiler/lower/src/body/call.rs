@@ -21,6 +21,12 @@ enum Passed {
     Address,
 }
 
+impl Passed {
+    fn guard(self) -> Guard {
+        if let Self::Object(guard) = self { guard } else { Guard::Claim(ClaimMode::Exclusive) }
+    }
+}
+
 impl<'a> Body<'_, 'a> {
     pub(super) fn call(&mut self, expr: &'a Expr, callee: Callee, args: &'a [Expr]) -> Value {
         match (callee, args) {
@@ -86,12 +92,14 @@ impl<'a> Body<'_, 'a> {
 
         // A variable goes into memory last, since another place may start from it.
         let mut variables = SmallVec::<[(usize, Slot); 2]>::new();
-        for (position, path) in &places {
+        let guarded: SmallVec<[_; 2]> =
+            places.iter().map(|(position, path)| (path, passing[*position].guard())).collect();
+        for ((position, _), slot) in places.iter().zip(self.find_together(&guarded)) {
+            self.at(args[*position].span);
             if let Passed::Object(guard) = passing[*position] {
-                arguments[*position].value = self.borrow(path, guard);
+                arguments[*position].value = self.borrow(slot, guard);
                 continue;
             }
-            let slot = self.find(path, Guard::Claim(ClaimMode::Exclusive));
             match self.open_to_replace(slot) {
                 variable @ Slot::Variable(..) => variables.push((*position, variable)),
                 open => arguments[*position].value = self.address(open),
@@ -131,8 +139,7 @@ impl<'a> Body<'_, 'a> {
     }
 
     /// The object in a place, borrowed until the current operation ends.
-    fn borrow(&mut self, path: &Path<'a>, guard: Guard) -> Value {
-        let slot = self.find(path, guard);
+    fn borrow(&mut self, slot: Slot, guard: Guard) -> Value {
         let slot = match guard {
             Guard::Peek => slot,
             Guard::Write => self.open(slot, ClaimMode::Exclusive),

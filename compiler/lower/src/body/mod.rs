@@ -19,6 +19,7 @@ mod loops;
 mod operand;
 mod optional;
 mod place;
+mod sharing;
 mod slot;
 mod stmt;
 mod swap;

@@ -49,7 +49,7 @@ impl<'a> Body<'_, 'a> {
         })
     }
 
-    /// Whether the checker's proof that a place is not nil holds. It does not see what is replaced through an alias.
+    /// Whether a proof that a place is not nil still holds. A local that an alias can replace is always checked.
     pub(super) fn is_trusted(&self, place: &Expr) -> bool {
         match place.kind {
             ExprKind::Local(local) => !self.facts[local].by_slot || !shape::moves(self.types, place),

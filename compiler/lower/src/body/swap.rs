@@ -1,12 +1,12 @@
 //! `swap` and `replace`.
 
-use wo_check::typed::{Expr, ExprKind};
+use wo_check::typed::Expr;
 use wo_format::types::TypeId;
 use wo_ir::{BinaryOp, ClaimMode, Op, Place, Value};
 
 use super::Body;
 use super::operand::Hold;
-use super::place::{Guard, Path};
+use super::place::Guard;
 use super::slot::Slot;
 
 const EXCLUSIVE: Guard = Guard::Claim(ClaimMode::Exclusive);
@@ -46,7 +46,9 @@ impl<'a> Body<'_, 'a> {
             self.scoped(|this| {
                 let claimed = this.open(fields[0], ClaimMode::Exclusive);
                 let slots = [0, 1].map(|side| this.descend(&paths[side], claimed));
-                this.check_nesting(&paths, claimed);
+                if paths[0].claimed_parts().count() != paths[1].claimed_parts().count() {
+                    this.conflict_if_overlapping(paths.each_ref(), claimed);
+                }
                 this.swap_slots(slots, places[0].ty);
             });
             self.ir.terminate(wo_ir::Terminator::jump(done), apart);
@@ -64,27 +66,6 @@ impl<'a> Body<'_, 'a> {
         });
         self.ir.fall_into(done);
         self.ir.nothing()
-    }
-
-    /// Traps BORROW if one of two places under one claimed field lies inside the other.
-    fn check_nesting(&mut self, paths: &[Path<'a>; 2], claimed: Slot) {
-        let parts = paths.each_ref().map(|path| {
-            let below = path.crossing.map_or(0, |crossing| crossing + 1)..path.steps.len();
-            below
-                .filter(|&step| !matches!(path.steps[step].expr.kind, ExprKind::Unwrap { .. }))
-                .collect::<Vec<_>>()
-        });
-        let depth = parts[0].len().min(parts[1].len());
-        if parts[0].len() == parts[1].len() {
-            return;
-        }
-        // They nest exactly if they pass through one slot at the depth of the shorter.
-        let addresses = [0, 1].map(|side| {
-            let end = parts[side][..depth].last().map(|last| last + 1);
-            let slot = end.map_or(claimed, |end| self.descend_to(&paths[side], claimed, end));
-            self.address(slot)
-        });
-        self.conflict_if_equal(&[addresses]);
     }
 
     fn swap_slots(&mut self, slots: [Slot; 2], ty: TypeId) {

@@ -113,7 +113,8 @@ impl Pool {
     /// Carves a run of cells, in address order, and hands out the first.
     fn refill(&mut self, words: usize) -> Allocated {
         let class = class_of(words);
-        let cell_words = if class == words { words } else { words.next_multiple_of(COARSE_STEP) };
+        let cell_words =
+            if words <= POOLED_WORDS as usize { words } else { words.next_multiple_of(COARSE_STEP) };
         if self.unused_words < cell_words {
             self.add_chunk()?;
         }

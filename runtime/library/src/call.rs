@@ -16,7 +16,7 @@ macro_rules! implementations {
             /// # Safety
             ///
             /// As for [`Function`].
-            #[inline(always)]
+            #[inline(never)] // An interpreter's handler that took one of these in might no longer end in a jump.
             pub fn $row(runtime: &mut Runtime, a: Word, b: Word, c: Word, d: Word) -> Outcome {
                 $function.call_with(runtime, [a, b, c, d])
             }

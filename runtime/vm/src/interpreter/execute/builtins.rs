@@ -1,9 +1,9 @@
-//! Calls into the library. The builtins that loops live on have instructions of their own, into which they are inlined.
+//! Calls into the library. The builtins that loops live on have instructions of their own.
 
-use wo_format::layout::Word;
+use wo_format::layout::{IMMEDIATE_TAG, LENGTH_OFFSET, LIST_CAPACITY_OFFSET, LIST_ITEMS_OFFSET, Word};
 use wo_library::{Function, Outcome, call};
 
-use crate::interpreter::operands::Out;
+use crate::interpreter::operands::{Address, Out, Value};
 use crate::interpreter::step::{Flow, Step, Stop};
 
 #[inline(always)]
@@ -15,8 +15,13 @@ fn check(outcome: Outcome, then: impl FnOnce(Word) -> Flow) -> Flow {
     then(outcome.value)
 }
 
+#[inline(always)]
+fn item(list: Address, index: u64) -> Address {
+    list.field::<Address>(LIST_ITEMS_OFFSET).at(index as usize * size_of::<Word>())
+}
+
 /// Instructions for one builtin of two arguments and a result.
-macro_rules! inlined {
+macro_rules! direct {
     ($($name:ident = $builtin:ident;)*) => {$(
         #[inline(always)]
         pub fn $name(self, to: Out, a: Word, b: Word) -> Flow {
@@ -57,22 +62,43 @@ impl Step<'_, '_> {
         unsafe { function(self.machine.runtime, a, b, c, d) }
     }
 
-    inlined! {
-        text_equal = TextEqual;
+    direct! {
         append = Append;
         map_find = MapFind;
         map_entry = MapEntry;
         map_next = MapNext;
     }
 
+    /// A short Text is equal only to the same word.
     #[inline(always)]
-    pub fn push(self, list: Word, value: Word) -> Flow {
-        check(self.invoke(call::Push, [list, value, 0, 0]), |_| Flow::Next)
+    pub fn text_equal(self, to: Out, a: Word, b: Word) -> Flow {
+        if a == b || (a | b) & IMMEDIATE_TAG != 0 {
+            to.give(a == b)
+        } else {
+            self.builtin2(to, call::TextEqual, a, b)
+        }
     }
 
     #[inline(always)]
-    pub fn pop(self, to: Out, list: Word) -> Flow {
-        self.builtin1(to, call::Pop, list)
+    pub fn push(self, list: Address, value: Word) -> Flow {
+        let length: u64 = list.field(LENGTH_OFFSET);
+        if length == list.field(LIST_CAPACITY_OFFSET) {
+            std::hint::cold_path();
+            return check(self.invoke(call::Push, [list.to_word(), value, 0, 0]), |_| Flow::Next);
+        }
+        item(list, length).write(value);
+        list.at(LENGTH_OFFSET as usize).write(length + 1);
+        Flow::Next
+    }
+
+    #[inline(always)]
+    pub fn pop(self, to: Out, list: Address) -> Flow {
+        let Some(last) = list.field::<u64>(LENGTH_OFFSET).checked_sub(1) else {
+            std::hint::cold_path();
+            return self.builtin1(to, call::Pop, list.to_word());
+        };
+        list.at(LENGTH_OFFSET as usize).write(last);
+        to.give(item(list, last).read::<Word>())
     }
 
     #[inline(always)]

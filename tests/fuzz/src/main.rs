@@ -1,0 +1,47 @@
+//! The fuzzers. `docs/fuzzing.md` says how to run them.
+
+mod child;
+mod compiler;
+mod programs;
+
+use std::num::NonZero;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use programs::sabotage::Sabotage;
+
+#[derive(Parser)]
+struct CommandLine {
+    #[command(subcommand)]
+    command: Command,
+    /// How many children run at once [default: one for each core]
+    #[arg(long, global = true)]
+    jobs: Option<NonZero<usize>>,
+    /// Where failing inputs are kept
+    #[arg(long, global = true, default_value = "target/fuzz")]
+    keep: PathBuf,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Compare every engine on generated programs
+    Programs(programs::Args),
+    /// Print the source that a seed makes
+    Generate { seed: u64 },
+    /// Remove from a file what the compiler refuses, and run the rest in every mode
+    Modes { file: PathBuf, sabotage: Option<Sabotage> },
+}
+
+fn main() -> ExitCode {
+    let CommandLine { command, jobs, keep } = CommandLine::parse();
+    let jobs = jobs.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZero::get);
+    let mut is_well = true;
+    match command {
+        Command::Programs(args) => is_well = programs::fuzz(&args, jobs, &keep),
+        Command::Generate { seed } => print!("{}", programs::Batch::new(seed).source),
+        Command::Modes { file, sabotage } => child::work(move || programs::modes::run_all(&file, sabotage)),
+    }
+    if is_well { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}

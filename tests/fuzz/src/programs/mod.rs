@@ -1,0 +1,157 @@
+//! Generates programs, and checks that every engine gives each the same output, traps and lines, with a clean heap.
+//!
+//! A seed makes a *batch*: up to a few dozen programs in one source, which share the prelude and a process.
+
+mod generate;
+pub mod modes;
+mod mutate;
+mod outline;
+mod repair;
+pub mod sabotage;
+mod shrink;
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::Path;
+use std::sync::Mutex;
+
+use clap::ValueEnum as _;
+use fastrand::Rng;
+
+use crate::child::{self, Bench};
+use modes::Verdict;
+use sabotage::Sabotage;
+
+/// A small batch lets the optimiser see that no code does a thing, and a large one costs less for each program.
+const BATCH_SIZES: [usize; 8] = [1, 2, 4, 16, 24, 32, 32, 32];
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// How many programs must run clean
+    #[arg(long, default_value_t = 100_000)]
+    count: usize,
+    /// The seed of the first batch
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+    /// Stop after this many batches have failed
+    #[arg(long, default_value_t = 1)]
+    failures: usize,
+    /// Keep failing programs as they are
+    #[arg(long)]
+    no_shrink: bool,
+    /// Plant a fault in the compiler's output
+    #[arg(long)]
+    sabotage: Option<Sabotage>,
+}
+
+pub struct Batch {
+    pub source: String,
+    /// `WO_GC_BUDGET`, with the collector stepping at every chance. Without it the collector keeps its usual pace.
+    budget: Option<u32>,
+}
+
+impl Batch {
+    pub fn new(seed: u64) -> Batch {
+        let mut random = Rng::with_seed(seed);
+        let size = BATCH_SIZES[random.usize(..BATCH_SIZES.len())];
+        let program = |number| {
+            let text = generate::program(&mut random, number);
+            if random.u32(..4) == 0 { mutate::mutate(&mut random, &text) } else { text }
+        };
+        let programs: String = (0..size).map(program).collect();
+        let budget = [Some(1), Some(2), Some(3), Some(7), Some(50), None][random.usize(..6)];
+        Batch { source: [generate::PRELUDE, &programs, &generate::main(size)].concat(), budget }
+    }
+}
+
+#[derive(Default)]
+struct Tally {
+    batches: u64,
+    /// Programs that were still there after the repair, and agreed.
+    clean: usize,
+    lines: usize,
+    refused_lines: usize,
+    unusable: usize,
+    failures: usize,
+    kinds: BTreeSet<String>,
+}
+
+/// Says whether all was well.
+pub fn fuzz(args: &Args, jobs: usize, failures: &Path) -> bool {
+    let tally = Mutex::new(Tally::default());
+    let tally = || tally.lock().expect("no thread has panicked");
+    let next_seed = || {
+        let mut tally = tally();
+        (tally.clean < args.count && tally.failures < args.failures).then(|| {
+            tally.batches += 1;
+            args.seed + tally.batches - 1
+        })
+    };
+    let work = || {
+        let bench = Bench::new();
+        while let Some(seed) = next_seed() {
+            let batch = Batch::new(seed);
+            let examine = |source: &str| examine(&bench, source, batch.budget, args.sabotage);
+            match examine(&batch.source) {
+                (Verdict::Agreed, source) => tally().count(&batch.source, &source),
+                (Verdict::Unusable, _) => tally().unusable += 1,
+                (Verdict::Failed { kind, detail }, mut source) => {
+                    let budget =
+                        batch.budget.map(|budget| format!(" (WO_GC_STRESS=1 WO_GC_BUDGET={budget})"));
+                    println!("seed {seed}: {kind}{}\n{detail}", budget.unwrap_or_default());
+                    tally().failures += 1;
+                    if tally().kinds.insert(kind.clone()) && !args.no_shrink {
+                        source = shrink::shrink(source, |candidate| match examine(candidate) {
+                            (Verdict::Failed { kind: found, .. }, repaired) if found == kind => {
+                                Some(repaired)
+                            }
+                            _ => None,
+                        });
+                    }
+                    let path = child::keep(failures, &format!("{seed}.wo"), source.as_bytes());
+                    println!("seed {seed}: {} lines are in {}", source.lines().count(), path.display());
+                }
+            }
+        }
+    };
+    std::thread::scope(|scope| (0..jobs).for_each(|_| drop(scope.spawn(work))));
+
+    let Tally { batches, clean, lines, refused_lines, unusable, failures, .. } = *tally();
+    println!("{clean} programs ran clean: {lines} lines, after {refused_lines} were refused");
+    println!(
+        "{batches} batches from seed {}: {failures} failed, and {unusable} ran out of time or memory",
+        args.seed
+    );
+    failures == 0
+}
+
+impl Tally {
+    fn count(&mut self, written: &str, repaired: &str) {
+        const REPORT_EVERY: usize = 10_000;
+        let before = self.clean;
+        self.clean += repaired.matches("return program_").count();
+        self.lines += repaired.lines().count() - generate::PRELUDE.lines().count();
+        self.refused_lines += written.lines().count() - repaired.lines().count();
+        if self.clean / REPORT_EVERY > before / REPORT_EVERY {
+            println!("{} programs so far", self.clean);
+        }
+    }
+}
+
+/// Gives the verdict, and the source that it is about.
+fn examine(
+    bench: &Bench,
+    source: &str,
+    budget: Option<u32>,
+    sabotage: Option<Sabotage>,
+) -> (Verdict, String) {
+    let path = bench.input(source.as_bytes());
+    let ending = bench.run(|command| {
+        if let Some(budget) = budget {
+            command.env("WO_GC_STRESS", "1").env("WO_GC_BUDGET", budget.to_string());
+        }
+        let sabotage = sabotage.and_then(|sabotage| sabotage.to_possible_value());
+        command.arg("modes").arg(&path).args(sabotage.map(|value| value.get_name().to_owned()))
+    });
+    (modes::judge(&ending), fs::read_to_string(path).expect("the repaired source"))
+}

@@ -36,6 +36,8 @@ impl<'a> Writer<'a> {
         context: &'a mut FunctionBuilderContext,
     ) -> Self {
         function.signature = plan.signature(symbol);
+        // Locations are kept relative to this, and one just below it would read as none.
+        function.params.ensure_base_srcloc(ir::SourceLoc::new(0));
         let mut builder = FunctionBuilder::new(function, context);
         let entry = builder.create_block();
         builder.append_block_params_for_function_params(entry);

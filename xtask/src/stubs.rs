@@ -55,12 +55,13 @@ pub struct Binary {
     pub rustc_flags: &'static [&'static str],
 }
 
-/// Without panic messages and the formatting that they bring along, a stub is a fifth smaller.
+/// Panic messages, with the formatting that they bring along, would add a tenth to a stub. SHA-256 is rolled up
+/// for the processors that have no instructions for it.
 const STUB: Binary = Binary {
     name: "wovm",
     profile: "stub",
     cargo_flags: &["--no-default-features"],
-    rustc_flags: &["-Zunstable-options", "-Cpanic=immediate-abort"],
+    rustc_flags: &["-Zunstable-options", "-Cpanic=immediate-abort", "--cfg=sha2_backend_soft=\"compact\""],
 };
 
 /// Builds `binary` with a standard library of its own, which has no backtraces, and gives its path.
@@ -71,7 +72,7 @@ pub fn cross_build(shell: &Shell, binary: &Binary, target: Target) -> Result<Pat
     let rust_sources = tools::rust_sources(shell)?;
 
     let mut flags = path_remappings(shell, &rust_sources)?;
-    flags.extend(rustc_flags.iter().chain(linker_flags(target)).map(ToString::to_string));
+    flags.extend(rustc_flags.iter().chain(target_flags(target)).map(ToString::to_string));
     if target.os() == Os::Wasi {
         flags.extend(tools::wasi_libc(shell)?.iter().map(|file| format!("-Clink-arg={}", file.display())));
         flags.push(format!("-L{}", tools::prefix(shell, "wasi-libc").display()));
@@ -108,10 +109,10 @@ fn path_remappings(shell: &Shell, rust_sources: &Path) -> Result<Vec<String>> {
     Ok(rules.iter().map(|(from, to)| format!("--remap-path-prefix={}={to}", from.display())).collect())
 }
 
-fn linker_flags(target: Target) -> &'static [&'static str] {
+fn target_flags(target: Target) -> &'static [&'static str] {
     match target.os() {
-        // Zig supplies the C library and its start-up files.
-        Os::Linux | Os::Wasi => &["-Clink-self-contained=no"],
+        // Zig supplies the C library and its start-up files. Nothing unwinds, so the tables for that can go.
+        Os::Linux | Os::Wasi => &["-Clink-self-contained=no", "-Cforce-unwind-tables=no"],
         Os::Windows => &[],
         // The padding is for the load command of a signature.
         Os::Macos => &["-Clink-arg=-Wl,-headerpad,0x100", "-Clink-arg=-Wl,-dead_strip_dylibs"],

@@ -46,6 +46,7 @@ impl Flow {
             let block = &mut self.blocks[label as usize];
             fall_through(block, self.order.get(index + 1).copied(), &passed);
             fuse_loop(block, constants);
+            pair_moves(block);
         }
     }
 
@@ -121,6 +122,19 @@ fn fall_through(block: &mut Vec<Inst>, next: Option<Label>, passed: &[bool]) {
         }
     }
     block.pop_if(|last| next.is_some() && jump_target(last) == next);
+}
+
+/// Makes one instruction of two moves in a row, as arguments and loops need them, unless the second reads the first.
+fn pair_moves(block: &mut Vec<Inst>) {
+    block.dedup_by(|second, first| {
+        let pairs =
+            [first.opcode, second.opcode] == [Opcode::Move; 2] && first.operands[0] != second.operands[1];
+        if pairs {
+            first.opcode = Opcode::MoveTwo;
+            first.operands.extend_from_slice(&second.operands);
+        }
+        pairs
+    });
 }
 
 /// Makes one instruction of adding one to a counter and comparing it with its limit.

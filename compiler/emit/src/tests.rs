@@ -95,8 +95,8 @@ fn values_that_trade_places_go_through_a_spare_register() {
     let image =
         image([INT; 3], |builder, [limit, a, b]| counted(builder, limit, [a, b], |_, _, [a, b]| [b, a])[0]);
     let moves: Vec<_> =
-        listing(&image).into_iter().filter_map(|line| Some(line.split_once("MOVE ")?.1.to_owned())).collect();
-    assert_eq!(moves, ["r4, r1", "r1, r2", "r2, r4"]);
+        listing(&image).into_iter().filter_map(|line| Some(line.split_once("MOVE")?.1.to_owned())).collect();
+    assert_eq!(moves, ["_TWO r4, r1, r1, r2", " r2, r4"]);
 }
 
 #[test]
@@ -117,7 +117,10 @@ fn an_argument_that_must_outlast_another_call_stays_out_of_the_window() {
         call_self(builder, &[first, second])
     });
     assert_eq!(listing(&image)[0], "0 ADD r2, r0, r1");
-    assert_eq!(listing(&image)[3..5], ["3 CALL f0 f, r5.., r6", "4 MOVE r5, r2"]);
+    assert_eq!(
+        listing(&image)[1..4],
+        ["1 MOVE_TWO r5, r0, r6, r1", "2 CALL f0 f, r5.., r6", "3 MOVE r5, r2"]
+    );
 }
 
 #[test]

@@ -4,13 +4,26 @@
 use wo_format::instructions::Opcode;
 use wo_format::layout::WORD_BYTES;
 use wo_format::types::TypeId;
-use wo_ir::{FieldId, Place, Value};
+use wo_ir::{FieldId, Op, Place, Value};
 
-use super::Selector;
+use super::{Selector, Source};
 use crate::draft::{Register, Step};
 
 /// How many checks back a load looks for its own.
 const CHECKS_SEARCHED: usize = 4;
+
+/// A load, what changes its result, the instruction that does both in place, and whether the change commutes.
+const UPDATES: [(Opcode, Opcode, Opcode, bool); 6] = {
+    use Opcode::*;
+    [
+        (Get, Add, AddToSlot, true),
+        (Get, AddConstant, AddConstantToSlot, false),
+        (Get, FloatAdd, FloatAddToSlot, true),
+        (Get, FloatSubtract, FloatSubtractFromSlot, false),
+        (GetElement, Add, AddToElement, true),
+        (GetElement, AddConstant, AddConstantToElement, false),
+    ]
+};
 
 /// An index check that stands alone so far.
 pub(super) struct Check {
@@ -77,6 +90,9 @@ impl Selector<'_> {
 
     fn set(&mut self, object: Value, slot: u32, value: Value) {
         let object = self.register(object);
+        if self.update(Opcode::Get, [object, slot], value) {
+            return;
+        }
         let (opcode, value) = match self.constant(value) {
             Some(constant) => (Opcode::SetConstant, constant),
             None => (Opcode::Set, self.register(value)),
@@ -86,6 +102,11 @@ impl Selector<'_> {
 
     fn store_element(&mut self, list: Value, index: Value, ty: TypeId, value: Value) {
         let opcode = if ty == TypeId::BOOL { Opcode::SetFlagElement } else { Opcode::SetElement };
+        if let [Source::Register(list), Source::Register(index)] = [self.source(list), self.source(index)]
+            && self.update(Opcode::GetElement, [list, index], value)
+        {
+            return;
+        }
         let end = self.steps().len();
         let is_own = |check: &mut Check| check.operands == [list, index] && check.position + 1 == end;
         if self.checks.pop_if(is_own).is_some()
@@ -96,6 +117,38 @@ impl Selector<'_> {
         } else {
             self.emit_on(opcode, &[], &[list, index, value]);
         }
+    }
+
+    /// Makes one instruction of the last two and a store, if they load `place`, and change that into `value`.
+    fn update(&mut self, load: Opcode, place: [u32; 2], value: Value) -> bool {
+        let Some(&Op::Binary(_, left, right)) = self.survey.definition(value) else { return false };
+        let Some([Step::Do(read), Step::Do(change)]) =
+            self.draft.blocks[self.label as usize].steps.last_chunk()
+        else {
+            return false;
+        };
+        let Some(&(.., opcode, commutes)) =
+            UPDATES.iter().find(|row| (row.0, row.1) == (load, change.opcode))
+        else {
+            return false;
+        };
+        let is_old = |operand: &Value| read.operands[..] == [operand.0, place[0], place[1]];
+        let Some(old) = [left, right].into_iter().find(is_old).filter(|_| read.opcode == load) else {
+            return false;
+        };
+        let amount = match change.operands[..] {
+            [to, first, second] if to == value.0 && first == old.0 => second,
+            [to, first, second] if to == value.0 && second == old.0 && commutes => first,
+            _ => return false,
+        };
+        if !self.survey.is_used_once(old) || !self.survey.is_used_once(value) {
+            return false;
+        }
+        self.site = read.site;
+        let kept = self.steps().len() - 2;
+        self.steps().truncate(kept);
+        self.emit(opcode, &[place[0], place[1], amount]);
+        true
     }
 
     pub(super) fn address(&mut self, to: Register, place: Place) {

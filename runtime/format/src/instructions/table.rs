@@ -259,6 +259,21 @@ macro_rules! instruction_table {
             128 MapEntry map_entry(to: Out, map: In, key: In)
             /// `to` = the first entry's cursor that is at least `from`, or -1
             129 MapNext map_next(to: Out, map: In, from: In)
+
+            /// `to = from` and `to2 = from2`
+            132 MoveTwo copy_two(to: Out, from: In, to2: Out, from2: In)
+            /// `object[slot] += value`
+            133 AddToSlot add_to_slot(object: In, slot: Number, value: In)
+            /// `object[slot] += value`
+            134 AddConstantToSlot add_to_slot(object: In, slot: Number, value: Constant)
+            /// `object[slot] += value`
+            135 FloatAddToSlot float_add_to_slot(object: In, slot: Number, value: In)
+            /// `object[slot] -= value`
+            136 FloatSubtractFromSlot float_subtract_from_slot(object: In, slot: Number, value: In)
+            /// `list[index] += value`, or traps BOUNDS
+            137 AddToElement add_to_element(list: In, index: In, value: In)
+            /// `list[index] += value`, or traps BOUNDS
+            138 AddConstantToElement add_to_element(list: In, index: In, value: Constant)
         }
     };
 }

@@ -60,18 +60,19 @@ impl<'a> Interpreter<'a> {
         let mut machine = Machine {
             runtime,
             last_frame: Frame(frame.register(program.bytecode.stack_words)),
+            #[cfg(tail_calls)]
+            stack_floor: 0,
             stop: Stop::Unreachable,
             ip: program.ip(Location { routine: main, position: 0 }),
             frame,
         };
         loop {
-            let growth = dispatch::run(&mut machine);
-            assert!(!description.audit || growth == 0, "audit: a handler called the next instead of jumping");
+            dispatch::run(&mut machine);
             if machine.ip == program.exit() {
                 // SAFETY: it was written above, and since only by `main`'s return.
                 return Ok(unsafe { bottom.register(0).read() });
             }
-            let trapped = program.record(&mut machine);
+            let Some(trapped) = program.record(&mut machine) else { continue };
             report::locate(machine.runtime, description, &mut program.call_stack(trapped));
             let Some(handler) = program.unwind(machine.runtime, trapped) else {
                 report::uncaught(machine.runtime, description, &mut program.call_stack(trapped));
@@ -83,10 +84,12 @@ impl<'a> Interpreter<'a> {
 }
 
 impl Program<'_> {
-    /// Makes the reason for a stop the runtime's latest trap, and says where it happened.
-    fn record(&self, machine: &mut Machine) -> Activation {
+    /// Makes the reason for a stop the runtime's latest trap, and says where it happened, unless it is no trap.
+    fn record(&self, machine: &mut Machine) -> Option<Activation> {
         let locate = |ip| self.locate(ip).expect("a method was called on a class that lacks it");
         match machine.stop {
+            #[cfg(tail_calls)]
+            Stop::Pause => return None,
             Stop::Trapped => {}
             Stop::Fault(fault) => machine.runtime.fault(fault),
             Stop::Overflow { routine, window } => {
@@ -95,6 +98,6 @@ impl Program<'_> {
             }
             Stop::Unreachable => unreachable!("the program went on past an instruction that always traps"),
         }
-        Activation { location: locate(machine.ip), frame: machine.frame }
+        Some(Activation { location: locate(machine.ip), frame: machine.frame })
     }
 }

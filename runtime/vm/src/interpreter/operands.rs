@@ -133,14 +133,19 @@ impl List {
         unsafe { self.items.skip(index).read() }
     }
 
+    /// Of registers. `index` is below `count`.
     #[inline(always)]
-    pub fn words(self) -> impl Iterator<Item = Word> {
-        (0..self.count).map(move |index| Out(self.frame.register(self.item(index))).address().read())
+    pub fn word(self, index: usize) -> Word {
+        Out(self.frame.register(self.item(index))).address().read()
     }
 
     #[inline(always)]
     pub fn target(self, index: u64) -> Option<Ip> {
-        (index < self.count as u64).then(|| self.instruction.follow(self.item(index as usize)))
+        if index < self.count as u64 {
+            Some(self.instruction.follow(self.item(index as usize)))
+        } else {
+            None
+        }
     }
 }
 

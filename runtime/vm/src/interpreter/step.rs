@@ -10,6 +10,9 @@ pub struct Machine<'a> {
     pub runtime: &'a mut Runtime,
     /// The last frame that leaves room for any routine's registers.
     pub last_frame: Frame,
+    /// The lowest that handlers may take the CPU's stack.
+    #[cfg(tail_calls)]
+    pub stack_floor: usize,
     /// Why and where the instructions last stopped running.
     pub stop: Stop,
     pub ip: Ip,
@@ -28,6 +31,9 @@ pub enum Stop {
         window: Frame,
     },
     Unreachable,
+    /// Nothing is wrong with the program: the CPU's stack had grown, and has to be unwound before it goes on.
+    #[cfg(tail_calls)]
+    Pause,
 }
 
 /// One instruction as it runs.
@@ -40,6 +46,8 @@ pub struct Step<'a, 'b> {
 
 pub enum Flow {
     Next,
+    /// The same, from an instruction that may have called a function.
+    NextAfterCall,
     Jump(Ip),
     /// Goes on in another routine.
     Transfer(Ip, Frame),
@@ -51,6 +59,11 @@ impl Flow {
     pub fn fault(fault: Fault) -> Self {
         std::hint::cold_path();
         Self::Stop(Stop::Fault(fault))
+    }
+
+    #[inline(always)]
+    pub fn after_call(self) -> Self {
+        if let Self::Next = self { Self::NextAfterCall } else { self }
     }
 
     #[inline(always)]

@@ -55,6 +55,12 @@ impl Step<'_, '_> {
     }
 
     #[inline(always)]
+    pub fn copy_two(self, to: Out, from: u64, to2: Out, from2: u64) -> Flow {
+        to.give(from);
+        to2.give(from2)
+    }
+
+    #[inline(always)]
     pub fn divide(self, to: Out, a: i64, b: i64) -> Flow {
         to.give_or(arithmetic::divide(a, b), Fault::Divide { left: a, right: b })
     }

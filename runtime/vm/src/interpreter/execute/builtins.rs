@@ -12,7 +12,7 @@ fn check(outcome: Outcome, then: impl FnOnce(Word) -> Flow) -> Flow {
         std::hint::cold_path();
         return Flow::Stop(Stop::Trapped);
     }
-    then(outcome.value)
+    then(outcome.value).after_call()
 }
 
 #[inline(always)]

@@ -23,6 +23,11 @@ fn put<T>(address: Address, value: T) -> Flow {
     Flow::Next
 }
 
+#[inline(always)]
+fn update<T>(address: Address, change: impl FnOnce(T) -> T) -> Flow {
+    put(address, change(address.read()))
+}
+
 impl Step<'_, '_> {
     #[inline(always)]
     pub fn get(self, to: Out, object: Address, slot: u32) -> Flow {
@@ -32,6 +37,21 @@ impl Step<'_, '_> {
     #[inline(always)]
     pub fn set(self, object: Address, slot: u32, value: Word) -> Flow {
         put(object.slot(slot), value)
+    }
+
+    #[inline(always)]
+    pub fn add_to_slot(self, object: Address, slot: u32, value: Word) -> Flow {
+        update(object.slot(slot), |old: Word| old.wrapping_add(value))
+    }
+
+    #[inline(always)]
+    pub fn float_add_to_slot(self, object: Address, slot: u32, value: f64) -> Flow {
+        update(object.slot(slot), |old: f64| old + value)
+    }
+
+    #[inline(always)]
+    pub fn float_subtract_from_slot(self, object: Address, slot: u32, value: f64) -> Flow {
+        update(object.slot(slot), |old: f64| old - value)
     }
 
     #[inline(always)]
@@ -67,6 +87,11 @@ impl Step<'_, '_> {
     #[inline(always)]
     pub fn set_element(self, list: Address, index: i64, value: Word) -> Flow {
         with_element::<Word>(list, index, |element| put(element, value))
+    }
+
+    #[inline(always)]
+    pub fn add_to_element(self, list: Address, index: i64, value: Word) -> Flow {
+        with_element::<Word>(list, index, |element| self.add_to_slot(element, 0, value))
     }
 
     #[inline(always)]

@@ -2,16 +2,21 @@
 
 use wo_format::layout::{NIL, Word, slot_offset};
 use wo_format::types::TypeId;
-use wo_heap::object;
+use wo_heap::{Allocated, object};
 use wo_library::Fault;
 
 use crate::interpreter::operands::{Address, List, Out, Value};
 use crate::interpreter::step::{Flow, Step};
 
+/// Ends an allocation.
 #[inline(always)]
-fn fill(object: Word, shared: bool, words: impl Iterator<Item = Word>) {
+fn fill(to: Out, object: Allocated, shared: bool, fields: List, zeros: u32) -> Flow {
+    let Ok(object) = object else { return Flow::fault(Fault::OutOfMemory) };
     let first = Address::from_word(object).at(slot_offset(shared, 0) as usize);
-    (0..).zip(words).for_each(|(index, word)| first.slot(index).write(word));
+    for index in 0..fields.count + zeros as usize {
+        first.slot(index as u32).write(if index < fields.count { fields.word(index) } else { NIL });
+    }
+    to.give(object).after_call()
 }
 
 #[inline(always)]
@@ -22,20 +27,17 @@ fn unless_conflict(allowed: bool) -> Flow {
 impl Step<'_, '_> {
     #[inline(always)]
     pub fn new_owned(self, to: Out, ty: TypeId, variant: u32, fields: List) -> Flow {
-        let object = self.machine.runtime.heap.allocate_owned(ty, variant, fields.count).ok();
-        to.give_or(object.inspect(|&object| fill(object, false, fields.words())), Fault::OutOfMemory)
+        fill(to, self.machine.runtime.heap.allocate_owned(ty, variant, fields.count), false, fields, 0)
     }
 
     #[inline(always)]
     pub fn new_shared(self, to: Out, ty: TypeId, borrow_words: u32, fields: List) -> Flow {
-        let slots = fields.words().chain(std::iter::repeat_n(0, borrow_words as usize));
-        let object = self.machine.runtime.heap.allocate(ty, 0).ok();
-        to.give_or(object.inspect(|&object| fill(object, true, slots)), Fault::OutOfMemory)
+        fill(to, self.machine.runtime.heap.allocate(ty, 0), true, fields, borrow_words)
     }
 
     #[inline(always)]
     pub fn wrap_int(self, to: Out, a: i64) -> Flow {
-        to.give_or(self.machine.runtime.heap.wrap_int(a).ok(), Fault::OutOfMemory)
+        to.give_or(self.machine.runtime.heap.wrap_int(a).ok(), Fault::OutOfMemory).after_call()
     }
 
     #[inline(always)]
@@ -47,7 +49,7 @@ impl Step<'_, '_> {
     #[inline(always)]
     pub fn release(self, value: Word) -> Flow {
         self.machine.runtime.heap.release(value);
-        Flow::Next
+        Flow::Next.after_call()
     }
 
     #[inline(always)]
@@ -86,6 +88,6 @@ impl Step<'_, '_> {
     #[inline(always)]
     pub fn touch(self, object: Word) -> Flow {
         self.machine.runtime.heap.touch(object);
-        Flow::Next
+        Flow::Next.after_call()
     }
 }

@@ -224,12 +224,18 @@ impl<'a> Verifier<'a> {
     fn fits(&self, value: Value, ty: TypeId) -> bool {
         let types = &self.program.types;
         let actual = self.function.ty(value);
+        let implements = |class| {
+            let mut targets = self.program.selectors.iter().flat_map(|selector| &selector.targets);
+            targets.any(|&(implementer, _)| implementer == types.required(class))
+        };
         match (types[types.required(actual)], types[types.required(ty)]) {
             _ if actual == ty => true,
             (Type::Never, _) => !matches!(types[ty], Type::Int | Type::Float | Type::Bool),
             (Type::Ref(_), Type::Ref(_)) => true,
             (Type::Class(_) | Type::Interface(_), Type::Interface(_))
             | (Type::Interface(_), Type::Class(_)) => true,
+            // Devirtualising a call leaves a branch for each implementer, even if the receiver's class is plain to see.
+            (Type::Class(_), Type::Class(_)) if implements(actual) && implements(ty) => true,
             (Type::Text | Type::Bytes | Type::Json, Type::Text | Type::Bytes | Type::Json) => true,
             (left, right) => left == right && types.passing(types.required(ty)) != Passing::Plain,
         }

@@ -49,7 +49,7 @@ impl Translator<'_, '_> {
                 self.cells.extend(inst.result.map(|cell| (cell, slot)));
             }
             Op::Drop(value) if self.function.is_owned(value) => {
-                let (word, ty) = self.owned_word(value);
+                let (word, ty) = self.word_to_release(value)?;
                 self.writer.release(word, ty, self.function.is_hot);
             }
             Op::Drop(_) => {}
@@ -69,8 +69,13 @@ impl Translator<'_, '_> {
         None
     }
 
-    /// The word that dropping a value releases, and its type: for a cell, those of its content.
-    pub(super) fn owned_word(&mut self, value: Value) -> (ir::Value, TypeId) {
+    /// What dropping a value releases. A cell may hold a plain number, and then there is nothing.
+    pub(super) fn word_to_release(&mut self, value: Value) -> Option<(ir::Value, TypeId)> {
+        Some(self.owned_word(value)).filter(|&(_, ty)| self.types.needs_drop(ty))
+    }
+
+    /// An owned value's word and type: for a cell, those of its content.
+    fn owned_word(&mut self, value: Value) -> (ir::Value, TypeId) {
         match self.types[self.function.ty(value)] {
             Type::Cell(content) => (self.writer.ins().stack_load(I64, I64, self.cells[&value], 0), content),
             _ => (self.word(value), self.function.ty(value)),

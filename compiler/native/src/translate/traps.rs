@@ -86,8 +86,9 @@ impl Translator<'_, '_> {
     pub(super) fn write_landings(&mut self) {
         for (block, value, next) in std::mem::take(&mut self.landings.unwritten) {
             self.writer.builder.switch_to_block(block);
-            let (word, _) = self.owned_word(value);
-            self.writer.call_runtime_rarely(offset::service(Service::Release), &[word]);
+            if let Some((word, _)) = self.word_to_release(value) {
+                self.writer.call_runtime_rarely(offset::service(Service::Release), &[word]);
+            }
             self.writer.ins().jump(next, &[]);
         }
         if let Some(exit) = self.landings.exit {

@@ -88,11 +88,15 @@ impl<'a> Folder<'a> {
             | (UnwrapFloat, Some(&Op::Unary(WrapFloat, inner)))
             | (UnwrapTag, Some(&Op::Unary(WrapTag, inner)))
             | (Not, Some(&Op::Unary(Not, inner))) => Folded::Value(inner),
-            (Not, Some(&Op::Binary(op, left, right))) => {
+            // What needs a drop may be gone by now.
+            (Not, Some(&Op::Binary(op, left, right))) if !self.program.types.needs_drop(function.ty(left)) => {
                 inverse(op, left, right).map_or(Folded::Same, Folded::Into)
             }
             (Tag, Some(&Op::New { variant, .. })) => Folded::Value(function.int(variant.into())),
             (TypeOf, Some(&Op::New { ty, .. })) => Folded::Value(function.int(ty.0.into())),
+            (TypeOf, _) if self.program.types.class(function.ty(operand)).is_some() => {
+                Folded::Value(function.int(function.ty(operand).0.into()))
+            }
             (Abs, _) if self.ranges.bound(operand).is_some() => Folded::Value(operand),
             _ => Folded::Same,
         }

@@ -1,5 +1,6 @@
 //! The project's own tasks.
 
+mod fuzz;
 mod stubs;
 mod tools;
 
@@ -15,6 +16,8 @@ use xshell::Shell;
 enum Task {
     /// Cross-build wovm into target/stubs, installing what that needs
     Stubs(stubs::Args),
+    /// Run 100,000 generated programs, and ten minutes of mutants for each parser
+    Fuzz(fuzz::Args),
 }
 
 fn main() -> Result<()> {
@@ -23,5 +26,6 @@ fn main() -> Result<()> {
     shell.change_dir(Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is inside the workspace"));
     match task {
         Task::Stubs(args) => stubs::run(&shell, args),
+        Task::Fuzz(args) => fuzz::run(&shell, args),
     }
 }

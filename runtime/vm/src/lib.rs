@@ -93,6 +93,13 @@ pub fn run(launch: Launch) -> Result<i32, LoadError> {
     Ok(finish(runtime, status))
 }
 
+/// Does all that comes before an image's first instruction, and runs nothing.
+pub fn load(image: &[u8]) -> Result<(), LoadError> {
+    let image = Image::open(image)?;
+    drop(Runtime::new(image.description.types.clone(), image.description.audit, App::default()));
+    Interpreter::load(image.bytecode()?, &vec![0; image.description.texts.len()]).map(drop)
+}
+
 fn call_main(
     runtime: &mut Runtime,
     description: &Description,

@@ -57,10 +57,14 @@ impl Ending {
         }
     }
 
-    /// Tells one crash from another: the place of a panic, or else how the child ended.
+    /// Tells one crash from another: a panic's place and the words of its message up to any detail, or how the child ended.
     pub fn crash(&self) -> String {
-        let place = self.output.split_once(" panicked at ").and_then(|(_, rest)| rest.lines().next());
-        place.map_or_else(|| self.status.to_string(), |place| format!("a panic at {place}"))
+        let Some((_, panic)) = self.output.split_once(" panicked at ") else {
+            return self.status.to_string();
+        };
+        let (place, message) = panic.split_once('\n').unwrap_or_default();
+        let is_detail = |character: char| character.is_ascii_digit() || ",`\n".contains(character);
+        format!("a panic at {place} {}", message.split(is_detail).next().unwrap_or_default())
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod child;
 mod compiler;
+mod parsers;
 mod programs;
 
 use std::num::NonZero;
@@ -10,6 +11,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
+use parsers::Parser as Target;
 use programs::sabotage::Sabotage;
 
 #[derive(Parser)]
@@ -28,6 +30,13 @@ struct CommandLine {
 enum Command {
     /// Compare every engine on generated programs
     Programs(programs::Args),
+    /// Feed mutated inputs to the parsers
+    Parsers(parsers::Args),
+    /// Feed one file to a parser
+    Feed { parser: Target, file: PathBuf },
+    /// Feed inputs from a seed on, for a moment, writing each to a file first
+    #[command(hide = true)]
+    Burst { parser: Target, seed: u64, most: u64, file: PathBuf },
     /// Print the source that a seed makes
     Generate { seed: u64 },
     /// Remove from a file what the compiler refuses, and run the rest in every mode
@@ -40,6 +49,11 @@ fn main() -> ExitCode {
     let mut is_well = true;
     match command {
         Command::Programs(args) => is_well = programs::fuzz(&args, jobs, &keep),
+        Command::Parsers(args) => is_well = parsers::fuzz(&args, jobs, &keep),
+        Command::Feed { parser, file } => child::work(move || parsers::feed_file(parser, &file)),
+        Command::Burst { parser, seed, most, file } => {
+            child::work(move || parsers::burst(parser, seed, most, &file))
+        }
         Command::Generate { seed } => print!("{}", programs::Batch::new(seed).source),
         Command::Modes { file, sabotage } => child::work(move || programs::modes::run_all(&file, sabotage)),
     }

@@ -89,7 +89,9 @@ impl<'a> Folder<'a> {
             | (UnwrapTag, Some(&Op::Unary(WrapTag, inner)))
             | (Not, Some(&Op::Unary(Not, inner))) => Folded::Value(inner),
             // What needs a drop may be gone by now.
-            (Not, Some(&Op::Binary(op, left, right))) if !self.program.types.needs_drop(function.ty(left)) => {
+            (Not, Some(&Op::Binary(op, left, right)))
+                if !self.program.types.needs_drop(function.ty(left)) =>
+            {
                 inverse(op, left, right).map_or(Folded::Same, Folded::Into)
             }
             (Tag, Some(&Op::New { variant, .. })) => Folded::Value(function.int(variant.into())),

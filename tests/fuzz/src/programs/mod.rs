@@ -5,7 +5,7 @@
 mod generate;
 pub mod modes;
 mod mutate;
-mod outline;
+pub mod outline;
 mod repair;
 pub mod sabotage;
 mod shrink;

@@ -86,7 +86,10 @@ pub fn judge(ending: &Ending) -> Verdict {
     }
     if !matches!(ending.status.code(), Some(0 | 1)) {
         let panic = last_words.split_once(" panicked at ").unwrap_or_default().1;
-        return failed(format!("{last} ended with {}", ending.crash()), panic);
+        return failed(
+            format!("{last} ended with {}", ending.crash()),
+            panic.lines().nth(1).unwrap_or_default(),
+        );
     }
     let Some((_, expected)) = runs.first() else { return Verdict::Unusable };
     for (mode, printed) in &runs {

@@ -1,5 +1,6 @@
 //! `woc`'s command line, tried as a user would: real files, a real process, and its status and streams.
 
+mod bytecode;
 mod commands;
 mod explain;
 mod manifest;

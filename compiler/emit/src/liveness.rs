@@ -38,15 +38,16 @@ impl Lifetime {
         other.0.into_iter().for_each(|range| self.add(range));
     }
 
-    fn add(&mut self, mut range: Range<Position>) {
-        let first = self.0.partition_point(|own| own.end < range.start);
-        let last = self.0.partition_point(|own| own.start <= range.end);
-        if first < last {
-            range = range.start.min(self.0[first].start)..range.end.max(self.0[last - 1].end);
-            self.0[first] = range;
-            self.0.drain(first + 1..last);
-        } else {
-            self.0.insert(first, range);
+    fn add(&mut self, range: Range<Position>) {
+        let pieces = &mut self.0[..];
+        let first = pieces.partition_point(|own| own.end < range.start);
+        let touched = pieces[first..].iter().take_while(|own| own.start <= range.end).count();
+        if touched == 0 {
+            return self.0.insert(first, range);
+        }
+        pieces[first] = range.start.min(pieces[first].start)..range.end.max(pieces[first + touched - 1].end);
+        if touched > 1 {
+            self.0.drain(first + 1..first + touched);
         }
     }
 }

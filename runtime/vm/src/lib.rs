@@ -7,6 +7,8 @@ mod interpreter;
 #[cfg(not(target_family = "wasm"))]
 mod native;
 mod report;
+#[cfg(test)]
+mod tests;
 
 use std::fmt;
 

@@ -189,8 +189,6 @@ macro_rules! instruction_table {
             91 CheckIndex check_index(list: In, index: In)
             /// `to = list[index]`, or traps BOUNDS
             92 GetElement get_element(to: Out, list: In, index: In)
-            /// `to = list[index]`, or traps BOUNDS
-            93 GetElementConstant get_element(to: Out, list: In, index: Constant)
             /// `list[index] = value`, or traps BOUNDS
             94 SetElement set_element(list: In, index: In, value: In)
             /// `to = list[index]` in a multi of Bools, or traps BOUNDS

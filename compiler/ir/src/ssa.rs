@@ -162,27 +162,39 @@ pub fn remove_trivial_parameters(function: &mut Function) -> bool {
         }
     }
 
-    // What each value stands for. A parameter stands for nothing until something reaches it, so that parameters which
-    // only feed each other are seen through.
-    let mut sources: Vec<Option<Value>> =
-        (0..function.value_count()).map(|index| Some(Value::new(index))).collect();
     let parameters = || function.blocks[1..].iter().flat_map(|block| &block.parameters);
-    parameters().for_each(|parameter| sources[parameter.index()] = None);
+    let inputs = || {
+        function.block_ids().skip(1).flat_map(|block| {
+            let jumps = &jumps[block.index()];
+            let function = &*function;
+            function[block].parameters.iter().enumerate().map(move |(position, &parameter)| {
+                (parameter, jumps.iter().map(move |&from| function[from].terminator.operands()[position]))
+            })
+        })
+    };
     let are_equal = |left, right| {
         left == right || (function.is_constant(left) && function.kind(left) == function.kind(right))
     };
-    let mut changed = true;
-    while std::mem::take(&mut changed) {
-        for block in function.block_ids().skip(1) {
-            for (position, &parameter) in function[block].parameters.iter().enumerate() {
-                let passed =
-                    |&from: &BlockId| sources[function[from].terminator.operands()[position].index()];
-                let mut received =
-                    jumps[block.index()].iter().filter_map(passed).filter(|&source| source != parameter);
-                let source = received.next().map(|first| {
-                    if received.all(|other| are_equal(other, first)) { first } else { parameter }
-                });
-                changed |= std::mem::replace(&mut sources[parameter.index()], source) != source;
+
+    // What each value stands for. A round supposes that back edges bring nothing new, so that parameters which only feed
+    // each other are seen through, and then checks. One that fails stands for itself for good, so the rounds end.
+    let mut certain: Vec<Option<Value>> =
+        (0..function.value_count()).map(|index| Some(Value::new(index))).collect();
+    parameters().for_each(|parameter| certain[parameter.index()] = None);
+    let mut sources = Vec::new();
+    let mut is_refuted = true;
+    while std::mem::take(&mut is_refuted) {
+        sources.clone_from(&certain);
+        for (parameter, inputs) in inputs() {
+            let mut received = inputs.filter_map(|input| sources[input.index()]);
+            let only = received.next().filter(|&first| received.all(|other| are_equal(other, first)));
+            sources[parameter.index()].get_or_insert(only.unwrap_or(parameter));
+        }
+        let source = |value: Value| sources[value.index()].unwrap_or(value);
+        for (parameter, mut inputs) in inputs().filter(|&(parameter, _)| source(parameter) != parameter) {
+            if !inputs.all(|input| are_equal(source(input), source(parameter))) {
+                certain[parameter.index()] = Some(parameter);
+                is_refuted = true;
             }
         }
     }

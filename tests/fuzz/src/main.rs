@@ -12,7 +12,11 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use parsers::Parser as Target;
-use programs::sabotage::Sabotage;
+
+/// As in `woc`, for speed.
+#[cfg(target_os = "linux")]
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 #[derive(Parser)]
 struct CommandLine {
@@ -40,7 +44,11 @@ enum Command {
     /// Print the source that a seed makes
     Generate { seed: u64 },
     /// Remove from a file what the compiler refuses, and run the rest in every mode
-    Modes { file: PathBuf, sabotage: Option<Sabotage> },
+    Modes {
+        file: PathBuf,
+        #[command(flatten)]
+        options: programs::modes::Options,
+    },
 }
 
 fn main() -> ExitCode {
@@ -55,7 +63,7 @@ fn main() -> ExitCode {
             child::work(move || parsers::burst(parser, seed, most, &file))
         }
         Command::Generate { seed } => print!("{}", programs::Batch::new(seed).source),
-        Command::Modes { file, sabotage } => child::work(move || programs::modes::run_all(&file, sabotage)),
+        Command::Modes { file, options } => child::work(move || programs::modes::run_all(&file, options)),
     }
     if is_well { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }

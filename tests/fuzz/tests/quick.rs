@@ -24,7 +24,7 @@ fn the_parsers_survive_mutants() {
 
 fn assert_caught(sabotage: &str, how: &str) {
     let (printed, is_well) =
-        fuzz(&format!("programs --count 5000 --jobs 1 --no-shrink --sabotage {sabotage}"));
+        fuzz(&format!("programs --count 5000 --jobs 1 --no-shrink --no-native --sabotage {sabotage}"));
     assert!(!is_well && printed.contains(how), "{printed}");
 }
 

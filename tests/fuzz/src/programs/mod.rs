@@ -7,7 +7,7 @@ pub mod modes;
 mod mutate;
 pub mod outline;
 mod repair;
-pub mod sabotage;
+mod sabotage;
 mod shrink;
 
 use std::collections::BTreeSet;
@@ -19,8 +19,7 @@ use clap::ValueEnum as _;
 use fastrand::Rng;
 
 use crate::child::{self, Bench};
-use modes::Verdict;
-use sabotage::Sabotage;
+use modes::{Options, Verdict};
 
 /// A small batch lets the optimiser see that no code does a thing, and a large one costs less for each program.
 const BATCH_SIZES: [usize; 8] = [1, 2, 4, 16, 24, 32, 32, 32];
@@ -39,9 +38,8 @@ pub struct Args {
     /// Keep failing programs as they are
     #[arg(long)]
     no_shrink: bool,
-    /// Plant a fault in the compiler's output
-    #[arg(long)]
-    sabotage: Option<Sabotage>,
+    #[command(flatten)]
+    options: Options,
 }
 
 pub struct Batch {
@@ -91,8 +89,7 @@ pub fn fuzz(args: &Args, jobs: usize, failures: &Path) -> bool {
         let bench = Bench::new();
         while let Some(seed) = next_seed() {
             let batch = Batch::new(seed);
-            let examine = |source: &str| examine(&bench, source, batch.budget, args.sabotage);
-            match examine(&batch.source) {
+            match examine(&bench, &batch.source, batch.budget, args.options) {
                 (Verdict::Agreed, source) => tally().count(&batch.source, &source),
                 (Verdict::Unusable, _) => tally().unusable += 1,
                 (Verdict::Failed { kind, detail }, mut source) => {
@@ -101,12 +98,7 @@ pub fn fuzz(args: &Args, jobs: usize, failures: &Path) -> bool {
                     println!("seed {seed}: {kind}{}\n{detail}", budget.unwrap_or_default());
                     tally().failures += 1;
                     if tally().kinds.insert(kind.clone()) && !args.no_shrink {
-                        source = shrink::shrink(source, |candidate| match examine(candidate) {
-                            (Verdict::Failed { kind: found, .. }, repaired) if found == kind => {
-                                Some(repaired)
-                            }
-                            _ => None,
-                        });
+                        source = shrunk(&bench, source, &kind, batch.budget, args.options);
                     }
                     let path = child::keep(failures, &format!("{seed}.wo"), source.as_bytes());
                     println!("seed {seed}: {} lines are in {}", source.lines().count(), path.display());
@@ -138,20 +130,26 @@ impl Tally {
     }
 }
 
+fn shrunk(bench: &Bench, source: String, kind: &str, budget: Option<u32>, options: Options) -> String {
+    let fails = |candidate: &str, options| match examine(bench, candidate, budget, options) {
+        (Verdict::Failed { kind: found, .. }, repaired) if found == kind => Some(repaired),
+        _ => None,
+    };
+    let quicker = Options { no_native: true, ..options };
+    let options = if fails(&source, quicker).is_some() { quicker } else { options };
+    shrink::shrink(source, |candidate| fails(candidate, options))
+}
+
 /// Gives the verdict, and the source that it is about.
-fn examine(
-    bench: &Bench,
-    source: &str,
-    budget: Option<u32>,
-    sabotage: Option<Sabotage>,
-) -> (Verdict, String) {
+fn examine(bench: &Bench, source: &str, budget: Option<u32>, options: Options) -> (Verdict, String) {
     let path = bench.input(source.as_bytes());
     let ending = bench.run(|command| {
         if let Some(budget) = budget {
             command.env("WO_GC_STRESS", "1").env("WO_GC_BUDGET", budget.to_string());
         }
-        let sabotage = sabotage.and_then(|sabotage| sabotage.to_possible_value());
-        command.arg("modes").arg(&path).args(sabotage.map(|value| value.get_name().to_owned()))
+        let sabotage = options.sabotage.and_then(|sabotage| sabotage.to_possible_value());
+        command.arg("modes").arg(&path).args(options.no_native.then_some("--no-native"));
+        command.args(sabotage.map(|value| format!("--sabotage={}", value.get_name())))
     });
     (modes::judge(&ending), fs::read_to_string(path).expect("the repaired source"))
 }

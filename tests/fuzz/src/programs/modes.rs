@@ -16,6 +16,16 @@ const STAGE: &str = "\u{1}stage ";
 const REFERENCE: &str = "unoptimised bytecode";
 const COMPILING: &str = "the compiler";
 
+#[derive(Clone, Copy, clap::Args)]
+pub struct Options {
+    /// Plant a fault in the compiler's output
+    #[arg(long)]
+    pub sabotage: Option<Sabotage>,
+    /// Compare only the bytecode, which takes a third of the time
+    #[arg(long)]
+    pub no_native: bool,
+}
+
 pub enum Verdict {
     Agreed,
     /// It has no `main` left, or even unoptimised it takes too much time or memory.
@@ -28,7 +38,7 @@ pub enum Verdict {
 }
 
 /// The child's side. It keeps the file up to date, so that a crash leaves there the source that caused it.
-pub fn run_all(path: &Path, sabotage: Option<Sabotage>) {
+pub fn run_all(path: &Path, Options { sabotage, no_native }: Options) {
     println!("{STAGE}{COMPILING}");
     let Some(lowered) = repair_and_lower(path) else { return };
     let finish = |mut program: Program, is_optimised| {
@@ -46,7 +56,7 @@ pub fn run_all(path: &Path, sabotage: Option<Sabotage>) {
     let [audited, pooled] = [true, false].map(|audit| compiler::emit(&optimised, audit));
     run("audited bytecode", &audited, None);
     run("bytecode", &pooled, None);
-    if let Some(cpu) = HOST_CPU {
+    if let Some(cpu) = HOST_CPU.filter(|_| !no_native) {
         let program = compiler::optimise_for_native(optimised);
         run("audited native code", &audited, Some(&compiler::machine_code(&program, cpu, true)));
         // Last, because it ends the process at an uncaught trap.

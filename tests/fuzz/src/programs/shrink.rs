@@ -1,9 +1,11 @@
 //! Makes a failing program small.
 
+use super::generate::PRELUDE;
 use super::outline;
 
 /// `fails` is given a candidate. If that still fails the same way, it answers with the source that did, repaired.
 pub fn shrink(mut source: String, mut fails: impl FnMut(&str) -> Option<String>) -> String {
+    source = with_fewer_programs(source, &mut fails);
     let mut apply = |source: &mut String, candidates: &dyn Fn(&[&str], usize) -> Vec<String>| {
         // From the end, since a statement is needed only by those after it.
         for at in (0..source.lines().count()).rev() {
@@ -27,6 +29,20 @@ pub fn shrink(mut source: String, mut fails: impl FnMut(&str) -> Option<String>)
         if source.len() == size {
             return source;
         }
+    }
+}
+
+/// Halves the batch for as long as one half fails alone.
+fn with_fewer_programs(source: String, fails: &mut impl FnMut(&str) -> Option<String>) -> String {
+    let lines: Vec<&str> = source.lines().collect();
+    let ends = (0..lines.len()).filter(|&at| lines[at].starts_with("fn program_"));
+    let ends: Vec<usize> = ends.map(|at| outline::statement(&lines, at).end).collect();
+    let [.., _, last] = ends[..] else { return source };
+    let (first, middle) = (PRELUDE.lines().count(), ends[ends.len() / 2 - 1]);
+    let mut halves = [middle..last, first.min(middle)..middle].into_iter();
+    match halves.find_map(|half| fails(&replacing(&lines, half, &[]))) {
+        Some(smaller) => with_fewer_programs(smaller, fails),
+        None => source,
     }
 }
 

@@ -90,8 +90,8 @@ pub struct Function {
     /// The first is the entry. Nothing jumps to it, and its parameters are the function's: owned for `take`.
     pub blocks: Vec<Block>,
     pub sites: Vec<Site>,
-    /// It has a loop, or a loop or a recursion can lead to it: speed matters more here than size.
-    pub is_hot: bool,
+    /// A loop or a recursion can lead to it, so its speed matters more than its size.
+    pub runs_often: bool,
     values: Vec<(TypeId, ValueKind)>,
     pub(crate) variables: Vec<(TypeId, ValueKind)>,
     constants: FxHashMap<(TypeId, ValueKind), Value>,
@@ -108,7 +108,7 @@ impl Function {
             result,
             blocks: vec![Block::default()],
             sites: Vec::new(),
-            is_hot: false,
+            runs_often: false,
             values: Vec::new(),
             variables: Vec::new(),
             constants: FxHashMap::default(),
@@ -125,6 +125,15 @@ impl Function {
 
     pub fn insts(&self) -> impl Iterator<Item = &Inst> {
         self.blocks.iter().flat_map(|block| &block.insts)
+    }
+
+    /// Instructions and blocks: what inlining and duplicating budget, and what compiling costs.
+    pub fn size(&self) -> usize {
+        self.blocks.iter().map(|block| block.insts.len() + 1).sum()
+    }
+
+    pub fn has_loop(&self) -> bool {
+        self.block_ids().any(|block| self[block].terminator.successors().iter().any(|&next| next <= block))
     }
 
     pub fn add_block(&mut self, handler: Option<BlockId>) -> BlockId {

@@ -3,6 +3,7 @@
 mod link;
 mod objects;
 mod plan;
+mod reciprocal;
 mod support;
 mod translate;
 mod writer;
@@ -14,7 +15,7 @@ use cranelift_codegen::isa::{self, OwnedTargetIsa, TargetIsa};
 use cranelift_codegen::settings::{self, Configurable};
 use cranelift_frontend::FunctionBuilderContext;
 use wo_format::Cpu;
-use wo_ir::{Program, map_in_parallel};
+use wo_ir::{Function, Program, map_in_parallel};
 
 use link::Object;
 use plan::{Plan, Symbol};
@@ -40,25 +41,18 @@ pub struct Compiled {
 /// Compiles a program that has been through `optimise_for_native`. It fails only on code too large for the CPU's calls.
 pub fn compile(program: &Program, options: Options) -> Result<Compiled, String> {
     let plan = Plan::new(program, options.audit);
-    let [plain, optimising] = [false, true].map(|optimise| instruction_set(options, optimise));
-    let (plain, optimising) = (plain?, optimising?);
+    let isa = instruction_set(options)?;
     // Cranelift takes about four times as long over an instruction as the optimiser does.
-    let work = 4 * program
-        .functions
-        .iter()
-        .map(|function| function.insts().count() + function.blocks.len())
-        .sum::<usize>();
-    let objects = map_in_parallel(&plan.symbols, work, |&symbol| {
-        let is_hot = matches!(symbol, Symbol::Function(id) if program.functions[id.index()].is_hot);
-        compile_symbol(&plan, symbol, if is_hot { &*optimising } else { &*plain }, options.listing)
-    });
+    let work = 4 * program.functions.iter().map(Function::size).sum::<usize>();
+    let objects =
+        map_in_parallel(&plan.symbols, work, |&symbol| compile_symbol(&plan, symbol, &*isa, options.listing));
     let objects: Vec<Object> = objects.into_iter().collect::<Result<_, _>>()?;
     let listing = objects.iter().map(|object| object.listing.as_str()).collect();
     Ok(Compiled { bytes: link::link(&plan, &objects)?, listing })
 }
 
 /// No CPU feature is turned on, so the code runs on the baseline and is the same from any host.
-fn instruction_set(options: Options, optimise: bool) -> Result<OwnedTargetIsa, String> {
+fn instruction_set(options: Options) -> Result<OwnedTargetIsa, String> {
     let triple = match options.cpu {
         Cpu::X64 => "x86_64-unknown-linux-gnu",
         Cpu::Arm64 => "aarch64-unknown-linux-gnu",
@@ -66,10 +60,9 @@ fn instruction_set(options: Options, optimise: bool) -> Result<OwnedTargetIsa, S
     };
     let mut flags = settings::builder();
     for (name, value) in [
-        ("opt_level", if optimise { "speed" } else { "none" }),
+        // Core IR has had its optimisations, knowing more. Cranelift's own cost a third of the time and gain nothing.
+        ("opt_level", "none"),
         ("enable_verifier", if options.verify { "true" } else { "false" }),
-        // Core IR has already removed the loads that can go, knowing far more about them.
-        ("enable_alias_analysis", "false"),
         ("enable_pinned_reg", "true"),
         ("preserve_frame_pointers", "true"),
         ("unwind_info", "false"),

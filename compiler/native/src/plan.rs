@@ -82,11 +82,12 @@ impl<'a> Plan<'a> {
                 .for_each(|part| self.add_drop(TypeId(part))),
             Symbol::Function(id) => {
                 let function = &program.functions[id.index()];
+                let is_hot = function.runs_often || function.has_loop();
                 for inst in function.insts() {
                     match inst.op {
                         Op::Call(callee, _) => self.add(Symbol::Function(callee)),
                         Op::CallMethod(selector, _) => self.add(Symbol::Dispatch(selector)),
-                        Op::Drop(value) if function.is_hot => self.add_drop(function.ty(value)),
+                        Op::Drop(value) if is_hot => self.add_drop(function.ty(value)),
                         _ => {}
                     }
                 }
@@ -148,7 +149,7 @@ impl<'a> Plan<'a> {
                 signature
             }
             (Symbol::Entry(_), _) => words(CallConv::SystemV, 2, 2),
-            (Symbol::ColdCall, _) => words(CallConv::PreserveAll, 4, 0),
+            (Symbol::ColdCall, _) => words(CallConv::PreserveAll, 0, 0),
             _ => words(CallConv::Tail, 2, 0),
         }
     }

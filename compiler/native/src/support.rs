@@ -28,17 +28,18 @@ pub fn entry(writer: &mut Writer, id: FunctionId) {
     writer.ins().return_(&outcome);
 }
 
-/// `fn(slot, a, b, c)`. The fourth argument that it passes on is its frame, where a call stack starts.
+/// The fourth argument that it passes on is its own frame, where a call stack starts.
 pub fn cold_call(writer: &mut Writer) {
-    let (slot, mut arguments) = (writer.parameters[0], writer.parameters[1..].to_vec());
-    arguments.push(writer.ins().get_frame_pointer(I64));
+    let [slot, first, second, third] =
+        [0, 8, 16, 24].map(|distance| writer.load_from_runtime(offset::EXCHANGE + distance));
+    let arguments = [first, second, third, writer.ins().get_frame_pointer(I64)];
     let runtime = writer.runtime();
     let address = writer.ins().iadd(runtime, slot);
     let function = writer.load(address, 0);
     let outcome = writer.call_address(function, &arguments);
     let runtime = writer.runtime();
-    writer.store(outcome.value, runtime, offset::OUTCOME);
-    writer.store(outcome.failed, runtime, offset::OUTCOME + 8);
+    writer.store(outcome.value, runtime, offset::EXCHANGE);
+    writer.store(outcome.failed, runtime, offset::EXCHANGE + 8);
     writer.ins().return_(&[]);
 }
 
@@ -75,7 +76,7 @@ pub fn drop_object(writer: &mut Writer, ty: TypeId) {
         _ => vec![0],
     };
     let cases: Vec<(i64, Block)> = variants.iter().map(|&variant| (variant.into(), writer.block())).collect();
-    let tag = writer.load_half(object, layout::TAG_OFFSET);
+    let tag = if cases.len() > 1 { writer.load_half(object, layout::TAG_OFFSET) } else { object };
     writer.switch(tag, &cases[1..], cases[0].1);
     for (variant, (_, block)) in variants.into_iter().zip(cases) {
         writer.builder.switch_to_block(block);

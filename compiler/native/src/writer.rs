@@ -1,10 +1,10 @@
 //! Cranelift's function builder, with the words, branches and calls that all of our code is made of.
 
-use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::condcodes::{CondCode, IntCC};
 use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{
-    self, Block, BlockArg, ExtFuncData, ExternalName, FuncRef, InstBuilder, MemFlagsData, SigRef,
-    UserExternalName, Value,
+    self, Block, BlockArg, ExtFuncData, ExternalName, FuncRef, InstBuilder, InstructionData, MemFlagsData,
+    SigRef, UserExternalName, Value,
 };
 use cranelift_codegen::isa::{CallConv, TargetIsa};
 use cranelift_frontend::{FuncInstBuilder, FunctionBuilder, FunctionBuilderContext, Switch};
@@ -143,9 +143,22 @@ impl<'a> Writer<'a> {
     }
 
     pub fn branch_unless(&mut self, condition: Value, target: Block, arguments: &[Value]) {
-        let next = self.block_like_this();
-        self.ins().brif(condition, next, &[], target, &block_arguments(arguments));
-        self.builder.switch_to_block(next);
+        let condition = self.negate(condition);
+        self.branch_if(condition, target, arguments);
+    }
+
+    /// Cranelift lays a branch's second target next, so the way to choose what comes next is to turn the test round.
+    pub fn negate(&mut self, condition: Value) -> Value {
+        let dfg = &self.builder.func.dfg;
+        match dfg.value_def(condition).inst().map(|inst| dfg.insts[inst]) {
+            Some(InstructionData::IntCompare { cond, args: [x, y], .. }) => {
+                self.ins().icmp(cond.complement(), x, y)
+            }
+            Some(InstructionData::FloatCompare { cond, args: [x, y], .. }) => {
+                self.ins().fcmp(cond.complement(), x, y)
+            }
+            _ => self.compare(IntCC::Equal, condition, 0),
+        }
     }
 
     pub fn block_like_this(&mut self) -> Block {
@@ -222,24 +235,26 @@ impl<'a> Writer<'a> {
     }
 
     /// As [`Self::call_runtime`], with up to three arguments, slower, and at no cost to the code around it.
+    ///
+    /// The arguments go through memory. Asking for them in particular registers would disturb the allocation of the whole loop.
     pub fn call_runtime_rarely(&mut self, slot: i32, arguments: &[Value]) {
-        let mut passed = [self.int(slot); 4];
-        for (place, &argument) in passed[1..].iter_mut().zip(arguments) {
-            *place = self.coerce(argument, I64);
+        let (runtime, slot) = (self.runtime(), self.int(slot));
+        for (index, &word) in (0..).zip([slot].iter().chain(arguments)) {
+            self.store(word, runtime, offset::EXCHANGE + 8 * index);
         }
-        self.call(Symbol::ColdCall, &passed);
+        self.call(Symbol::ColdCall, &[]);
     }
 
     /// What the last [`Self::call_runtime_rarely`] gave.
     pub fn rare_outcome(&mut self) -> Outcome {
         Outcome {
-            value: self.load_from_runtime(offset::OUTCOME),
-            failed: self.load_from_runtime(offset::OUTCOME + 8),
+            value: self.load_from_runtime(offset::EXCHANGE),
+            failed: self.load_from_runtime(offset::EXCHANGE + 8),
         }
     }
 }
 
-pub fn block_arguments(values: &[Value]) -> Vec<BlockArg> {
+fn block_arguments(values: &[Value]) -> Vec<BlockArg> {
     values.iter().map(|&value| value.into()).collect()
 }
 

@@ -51,8 +51,7 @@ pub fn optimise_for_native(program: &mut Program, options: Options) {
     verify(program, options, "expose_indexing");
     if options.optimise {
         let (facts, schedule) = (Facts::new(program), Schedule::new(program));
-        rewrite_functions(program, &schedule.waves.concat(), |program, id, function| {
-            function.is_hot = schedule.runs_often(id) || analysis::has_loop(function);
+        rewrite_functions(program, &schedule.waves.concat(), |program, _, function| {
             Context { program, facts: &facts, schedule: &schedule, options }.optimise_for_native(function);
         });
     }
@@ -82,6 +81,7 @@ impl Context<'_> {
     fn optimise(&self, id: FunctionId, function: &mut Function) {
         // Each round can uncover the next: a threaded jump shows an object's only use, whose fields then fold.
         const ROUNDS: usize = 4;
+        function.runs_often = self.schedule.runs_often(id);
         self.run("inline_calls", function, |function| calls::inline_calls(self, id, function));
         self.run("promote_to_registers", function, |function| {
             ownership::promote_to_registers(&self.program.types, function)

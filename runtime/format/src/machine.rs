@@ -69,17 +69,17 @@ pub struct Preamble {
     pub texts: usize,
     /// A recursive function traps STACK if it is entered below this address.
     pub stack_limit: usize,
-    /// The value and the failure flag of the last call that was made with every register preserved.
-    pub outcome: [u64; 2],
+    /// For a call that preserves every register: the function's offset and three arguments, and then its value and flag.
+    pub exchange: [u64; 4],
 }
 
 /// Offsets from the runtime's address, on the 64-bit targets that have machine code.
 pub mod offset {
     use super::{Builtin, FUNCTION_COUNT, SERVICE_COUNT, Service};
 
-    pub const OUTCOME: i32 = -16;
-    pub const STACK_LIMIT: i32 = -24;
-    pub const TEXTS: i32 = -32;
+    pub const EXCHANGE: i32 = -32;
+    pub const STACK_LIMIT: i32 = -40;
+    pub const TEXTS: i32 = -48;
     const FUNCTIONS: i32 = TEXTS - 8 * FUNCTION_COUNT as i32;
 
     pub const fn builtin(builtin: Builtin) -> i32 {

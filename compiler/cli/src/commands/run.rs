@@ -52,6 +52,10 @@ pub fn run(Args { project: given, plain, escaped, compile, pack }: Args) -> Outc
         return runner::with_each_app(&project, &compiled, &pack, |app| runner::status_of(app().args(&args)));
     }
     let assets = DiskAssets::boxed(pack.assets(&project, &[])?);
-    let native = compiled.native_code(Target::HOST)?;
+    let native = if compile.engine.is_some() || compiled.repays_native_code() {
+        compiled.native_code(Target::HOST)?
+    } else {
+        None
+    };
     launch(&compiled.image, native.as_deref(), Some(assets))
 }

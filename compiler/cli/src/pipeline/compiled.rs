@@ -57,6 +57,14 @@ impl Checked {
 }
 
 impl Compiled {
+    /// Whether one run is likely to end sooner as machine code: it has a loop or a recursion, and compiles in a blink.
+    pub fn repays_native_code(&self) -> bool {
+        const MOST_INSTRUCTIONS: usize = 30_000;
+        let functions = &self.ir.functions;
+        functions.iter().any(|function| function.runs_often || function.has_loop())
+            && functions.iter().map(wo_ir::Function::size).sum::<usize>() <= MOST_INSTRUCTIONS
+    }
+
     /// `None` where the program is to be interpreted.
     pub fn native_code(&self, target: Target) -> Outcome<Option<Vec<u8>>> {
         let options = &self.checked.options;

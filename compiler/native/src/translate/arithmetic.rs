@@ -8,6 +8,7 @@ use wo_format::machine::{Failure, Service, offset};
 use wo_ir::{BinaryOp, UnaryOp, Value};
 
 use super::Translator;
+use crate::reciprocal::Reciprocal;
 
 impl Translator<'_, '_> {
     pub(super) fn unary(&mut self, op: UnaryOp, operand: Value) -> ir::Value {
@@ -92,7 +93,13 @@ impl Translator<'_, '_> {
         let (x, y) = (self.operand(left, ty), self.operand(right, ty));
         let constant = self.function.word(right).map(|word| word as i64);
         match op {
+            Div | Rem if let Some(divisor @ 2..) = constant => {
+                return self.divide_by_constant(op, x, divisor);
+            }
             Div | Rem => self.check_division(x, y, constant),
+            Mul if let Some(factor @ 2..) = constant.filter(|factor| factor.count_ones() == 1) => {
+                return self.writer.ins().ishl_imm_u(x, i64::from(factor.trailing_zeros()));
+            }
             Shl | Shr if !matches!(constant, Some(0..64)) => {
                 let outside = self.writer.compare(IntCC::UnsignedGreaterThan, y, 63);
                 self.fail_if(outside, Failure::Shift, &[y]);
@@ -145,6 +152,34 @@ impl Translator<'_, '_> {
             }
             _ => unreachable!("{op:?} is a comparison, or has been exposed"),
         }
+    }
+
+    /// Multiplies by the reciprocal, which takes a few cycles where dividing takes a dozen or more.
+    fn divide_by_constant(&mut self, op: BinaryOp, dividend: ir::Value, divisor: i64) -> ir::Value {
+        let writer = &mut *self.writer;
+        let sign = writer.ins().sshr_imm_u(dividend, 63);
+        let quotient = if divisor.count_ones() == 1 {
+            let bias = writer.ins().ushr_imm_u(sign, i64::from(64 - divisor.trailing_zeros()));
+            let biased = writer.ins().iadd(dividend, bias);
+            writer.ins().sshr_imm_u(biased, i64::from(divisor.trailing_zeros()))
+        } else {
+            let Reciprocal { multiplier, shift } = Reciprocal::of(divisor);
+            let factor = writer.int(multiplier as i64);
+            let mut high = writer.ins().smulhi(dividend, factor);
+            if multiplier > i64::MAX as u64 {
+                high = writer.ins().iadd(high, dividend);
+            }
+            let floor = writer.ins().sshr_imm_u(high, i64::from(shift));
+            writer.ins().isub(floor, sign)
+        };
+        if op == BinaryOp::Div {
+            return quotient;
+        }
+        let product = match divisor.count_ones() {
+            1 => writer.ins().ishl_imm_u(quotient, i64::from(divisor.trailing_zeros())),
+            _ => writer.ins().imul_imm_s(quotient, divisor),
+        };
+        writer.ins().isub(dividend, product)
     }
 
     fn check_division(&mut self, dividend: ir::Value, divisor: ir::Value, constant: Option<i64>) {

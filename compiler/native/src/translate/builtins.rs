@@ -20,7 +20,7 @@ impl Translator<'_, '_> {
         let words: Vec<ir::Value> = arguments.iter().map(|argument| self.word(argument.value)).collect();
         let element = arguments.first().and_then(|list| self.element_type(list.value));
         match (builtin, &words[..], element) {
-            _ if !self.function.is_hot => {}
+            _ if !self.is_hot => {}
             (Builtin::Push, &[list, value], Some(element)) => return self.push(list, value, element),
             (Builtin::Pop, &[list], Some(element)) => return Some(self.pop(list, element)),
             (Builtin::Append, &[text, more], _) => return Some(self.append(text, more)),

@@ -50,7 +50,7 @@ impl Translator<'_, '_> {
             }
             Op::Drop(value) if self.function.is_owned(value) => {
                 let (word, ty) = self.word_to_release(value)?;
-                self.writer.release(word, ty, self.function.is_hot);
+                self.writer.release(word, ty, self.is_hot);
             }
             Op::Drop(_) => {}
             Op::CheckBelow(index, length) => self.check_below(index, length, Failure::Element),
@@ -87,6 +87,15 @@ impl Translator<'_, '_> {
         match place {
             Place::Field { object, field } => {
                 Slot { base: self.word(object), offset: field.offset(self.types), ty }
+            }
+            Place::Item { items, index, .. }
+                if let Some(index @ ..0x1000_0000) = self.function.word(index) =>
+            {
+                Slot {
+                    base: self.word(items),
+                    offset: index as u32 * if ty == TypeId::BOOL { 1 } else { layout::WORD_BYTES },
+                    ty,
+                }
             }
             Place::Item { items, index, .. } => {
                 let (items, index) = (self.word(items), self.word(index));
@@ -131,7 +140,7 @@ impl Translator<'_, '_> {
         let shared = self.types.passing(ty) == Passing::Shared;
         let slots = self.types.class(ty).map_or(fields.len() as u32, |class| class.slot_count());
         let (done, object) = self.writer.block_with_word();
-        if self.function.is_hot {
+        if self.is_hot {
             self.writer.try_to_allocate(ty, variant, slots, done);
         }
         let arguments = [self.writer.int(ty.0), self.writer.int(variant)];

@@ -7,15 +7,17 @@ mod traps;
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{F64, I64};
-use cranelift_codegen::ir::{self, Block, InstBuilder, StackSlot};
+use cranelift_codegen::ir::{self, Block, BlockArg, InstBuilder, StackSlot};
 use rustc_hash::FxHashMap;
 use wo_format::layout::WORD_BYTES;
 use wo_format::machine::{Failure, offset};
 use wo_format::types::{TypeId, Types};
-use wo_ir::{Argument, BlockId, Function, FunctionId, Held, Inst, Op, SiteId, Terminator, Value, ValueKind};
+use wo_ir::{
+    Argument, BlockId, Cfg, Function, FunctionId, Held, Inst, Loops, Op, SiteId, Terminator, Value, ValueKind,
+};
 
 use crate::plan::{Symbol, register_type};
-use crate::writer::{Writer, block_arguments};
+use crate::writer::Writer;
 
 pub fn function(writer: &mut Writer, id: FunctionId) {
     let plan = writer.plan;
@@ -30,6 +32,8 @@ pub fn function(writer: &mut Writer, id: FunctionId) {
         writer,
         values: vec![None; function.value_count()],
         conditions: FxHashMap::default(),
+        loops: Loops::new(function, &Cfg::new(function)),
+        is_hot: false,
         cells: FxHashMap::default(),
         held: frees_on_traps.then(|| Held::new(function)),
         at_risk: Vec::new(),
@@ -47,6 +51,9 @@ struct Translator<'a, 'w> {
     types: &'w Types,
     function: &'w Function,
     unwinds: bool,
+    loops: Loops,
+    /// The current block runs often enough for fast paths to be written in line.
+    is_hot: bool,
     blocks: Vec<Block>,
     values: Vec<Option<ir::Value>>,
     /// The flag that a comparison gave, which a branch can test without making a word of it.
@@ -93,6 +100,8 @@ impl Translator<'_, '_> {
         let function = self.function;
         self.writer.builder.switch_to_block(self.blocks[block.index()]);
         self.handler = function[block].handler;
+        let always_traps = matches!(function[block].terminator, Terminator::Unreachable);
+        self.is_hot = !always_traps && (function.runs_often || self.loops.depth(block) > 0);
         let mut held = self.held.as_ref().map(|held| held.at_entry(block).to_vec());
         for inst in &function[block].insts {
             if let Some(held) = &mut held {
@@ -181,23 +190,17 @@ impl Translator<'_, '_> {
     fn terminator(&mut self, terminator: &Terminator) {
         match *terminator {
             Terminator::Jump(target, ref arguments) => {
-                let passed = arguments.iter().zip(&self.function[target].parameters);
-                let passed: Vec<_> = passed
-                    .map(|(&argument, &parameter)| {
-                        self.operand(argument, register_type(self.function.ty(parameter)))
-                    })
-                    .collect();
-                self.writer.ins().jump(self.blocks[target.index()], &block_arguments(&passed));
+                let (target, passed) = self.edge(target, arguments);
+                self.writer.ins().jump(target, &passed);
             }
             Terminator::Branch { condition, then, otherwise } => {
-                let condition = self.condition(condition);
-                self.writer.ins().brif(
-                    condition,
-                    self.blocks[then.index()],
-                    &[],
-                    self.blocks[otherwise.index()],
-                    &[],
-                );
+                // Keeping a loop's blocks together saves jumps, and is how the register allocator tells what is in one.
+                let (mut condition, mut near, mut far) = (self.condition(condition), otherwise, then);
+                if self.loops.depth(then) >= self.loops.depth(otherwise) {
+                    (condition, near, far) = (self.writer.negate(condition), then, otherwise);
+                }
+                let (near, far) = (self.edge_through(near), self.edge_through(far));
+                self.writer.ins().brif(condition, far.0, &far.1, near.0, &near.1);
             }
             Terminator::Switch { value, ref cases, default } => {
                 let value = self.word(value);
@@ -211,6 +214,31 @@ impl Translator<'_, '_> {
                 self.leave(result, false);
             }
             Terminator::Unreachable => self.writer.unreachable(),
+        }
+    }
+
+    fn edge(&mut self, target: BlockId, arguments: &[Value]) -> (Block, Vec<BlockArg>) {
+        let function = self.function;
+        let passed = arguments.iter().zip(&function[target].parameters);
+        let passed = passed.map(|(&argument, &parameter)| {
+            self.operand(argument, register_type(function.ty(parameter))).into()
+        });
+        let passed = passed.collect();
+        (self.blocks[target.index()], passed)
+    }
+
+    /// Cranelift's branches pass values, so a block that is only there to do that is skipped.
+    fn edge_through(&mut self, block: BlockId) -> (Block, Vec<BlockArg>) {
+        let function = self.function;
+        match &function[block].terminator {
+            // A constant would be made ready before the branch, and so on the other path too.
+            Terminator::Jump(target, arguments)
+                if function[block].insts.is_empty()
+                    && !arguments.iter().any(|&value| function.is_constant(value)) =>
+            {
+                self.edge(*target, arguments)
+            }
+            _ => self.edge(block, &[]),
         }
     }
 

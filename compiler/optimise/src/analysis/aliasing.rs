@@ -6,7 +6,7 @@
 use rustc_hash::FxHashMap;
 use wo_format::builtins::{Builtin, Mode};
 use wo_format::types::{Type, TypeId, Types};
-use wo_ir::{FieldId, Function, Op, Place, UnaryOp, Value};
+use wo_ir::{FieldId, Function, Loop, Op, Place, UnaryOp, Value};
 
 use super::{Facts, Few, renamed_values};
 
@@ -41,10 +41,13 @@ pub struct Aliasing<'a> {
 impl<'a> Aliasing<'a> {
     pub fn new(types: &'a Types, function: &Function) -> Self {
         let mut roots = renamed_values(function);
-        for (index, root) in roots.iter_mut().enumerate() {
-            let value = Value::new(index);
-            *root = !*root && (function.is_owned(value) || function.parameters().contains(&value));
-        }
+        let lent: Vec<Value> =
+            function.parameters().iter().copied().filter(|value| !roots[value.index()]).collect();
+        roots
+            .iter_mut()
+            .enumerate()
+            .for_each(|(index, root)| *root = !*root && function.is_owned(Value::new(index)));
+        lent.iter().for_each(|value| roots[value.index()] = true);
         let mut aliasing = Self { types, roots, lists: FxHashMap::default(), exposed: Few::default() };
         for inst in function.insts() {
             match (&inst.op, inst.result) {
@@ -84,6 +87,14 @@ impl<'a> Aliasing<'a> {
             Op::Builtin(Builtin::MapFind, arguments) => Some(self.shape(function, arguments[0].value)),
             _ => None,
         }
+    }
+
+    pub fn loop_writes(&self, facts: &Facts, function: &Function, each: &Loop) -> Few<Location> {
+        let mut written = Few::default();
+        for inst in each.blocks.iter().flat_map(|&block| &function[block].insts) {
+            self.add_writes(facts, function, &inst.op, &mut written);
+        }
+        written
     }
 
     /// Adds what an instruction may write.

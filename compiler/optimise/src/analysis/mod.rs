@@ -4,14 +4,12 @@ mod aliasing;
 mod effects;
 mod few;
 mod lifetime;
-mod loops;
 mod range;
 
 pub use aliasing::{Aliasing, Location};
 pub use effects::{Facts, Holds};
 pub use few::Few;
 pub use lifetime::{Consumer, Position, Stretch, lifetime};
-pub use loops::{Loop, Loops};
 pub use range::Ranges;
 
 use wo_ir::{Function, Op, Value};
@@ -84,15 +82,4 @@ pub fn spread_through_jumps(function: &Function, marks: &mut [bool]) {
             }
         }
     }
-}
-
-/// A function's size, as the inliner and the duplicating passes budget it.
-pub fn size(function: &Function) -> usize {
-    function.blocks.iter().map(|block| block.insts.len() + 1).sum()
-}
-
-pub fn has_loop(function: &Function) -> bool {
-    function
-        .block_ids()
-        .any(|block| function[block].terminator.successors().iter().any(|&next| next <= block))
 }

@@ -1,10 +1,9 @@
 //! Replaces calls by the code that they run. Sites keep the chain of calls, so a call stack reads as it would have.
 
-use wo_ir::{BlockId, Cfg, Function, FunctionId, Inst, Op, Site, SiteId, Terminator, Value};
+use wo_ir::{BlockId, Cfg, Function, FunctionId, Inst, Loops, Op, Site, SiteId, Terminator, Value};
 
 use super::expand_calls;
 use crate::Context;
-use crate::analysis::{Loops, size};
 
 /// No larger than the call that it replaces.
 const TINY: usize = 8;
@@ -34,13 +33,13 @@ pub fn inline_calls(context: &Context, own_id: FunctionId, function: &mut Functi
                 }
             }
             1.. => MEDIUM,
-            0 if context.schedule.runs_often(own_id) => SMALL,
+            0 if function.runs_often => SMALL,
             0 => TINY,
         };
         let callee_function = &context.program.functions[callee.index()];
         let fits =
-            callee != own_id && callee_function.blocks.len() <= limit && size(callee_function) <= limit;
-        growth += if fits { size(callee_function) } else { 0 };
+            callee != own_id && callee_function.blocks.len() <= limit && callee_function.size() <= limit;
+        growth += if fits { callee_function.size() } else { 0 };
         fits
     };
     expand_calls(function, chosen, |function, before, call, after| {
@@ -56,7 +55,7 @@ pub fn inline_recursion(own_id: FunctionId, function: &mut Function) -> bool {
     let body = function.clone();
     let mut changed = false;
     while let calls @ 1.. = function.insts().filter(|inst| is_own_call(inst)).count()
-        && size(function) + calls * size(&body) <= LARGEST_UNROLLED
+        && function.size() + calls * body.size() <= LARGEST_UNROLLED
     {
         let expand =
             |function: &mut Function, before, call, after| splice(function, before, &call, after, &body);

@@ -1,9 +1,7 @@
 //! The order in which functions are optimised: callees first, and on all cores where they do not depend on each other.
 
 use wo_format::graph::strongly_connected;
-use wo_ir::{Cfg, Function, FunctionId, Op, Program, map_in_parallel};
-
-use crate::analysis::{Loops, size};
+use wo_ir::{Cfg, Function, FunctionId, Loops, Op, Program, map_in_parallel};
 
 pub struct Schedule {
     /// The functions of one wave call only those of earlier waves, and those in a cycle with themselves.
@@ -77,7 +75,7 @@ pub fn rewrite_functions(
     ids: &[FunctionId],
     rewrite: impl Fn(&Program, FunctionId, &mut Function) + Sync,
 ) {
-    let work = ids.iter().map(|id| size(&program.functions[id.index()])).sum();
+    let work = ids.iter().map(|id| program.functions[id.index()].size()).sum();
     let rewritten = map_in_parallel(ids, work, |&id| {
         let mut function = program.functions[id.index()].clone();
         rewrite(program, id, &mut function);

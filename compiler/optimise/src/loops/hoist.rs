@@ -1,11 +1,11 @@
 //! Moves what is the same on every turn, and safe to do regardless, to before the loop.
 
 use wo_format::types::{Type, Types};
-use wo_ir::{BinaryOp, Cfg, Function, Inst, Op, Place, Terminator, UnaryOp, Value};
+use wo_ir::{BinaryOp, Cfg, Function, Inst, Loops, Op, Place, Terminator, UnaryOp, Value};
 
 use super::{is_invariant, mark_definitions};
 use crate::Context;
-use crate::analysis::{Aliasing, Loops, spread_through_jumps};
+use crate::analysis::{Aliasing, spread_through_jumps};
 
 pub fn hoist_invariants(context: &Context, function: &mut Function) {
     if !add_preheaders(function) {
@@ -18,7 +18,7 @@ pub fn hoist_invariants(context: &Context, function: &mut Function) {
     let mut varies = vec![false; function.value_count()];
     for each in Loops::new(function, &cfg).all {
         let preheader = each.entries_and_latches(&cfg).0[0];
-        let written = each.writes(context.facts, &aliasing, function);
+        let written = aliasing.loop_writes(context.facts, function, &each);
         mark_definitions(function, &each, &mut varies, true);
         for &block in &each.blocks {
             let mut insts = std::mem::take(&mut function[block].insts);

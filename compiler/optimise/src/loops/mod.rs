@@ -6,9 +6,7 @@ mod reshape;
 pub use hoist::hoist_invariants;
 pub use reshape::{peel_loops, rotate_loops};
 
-use wo_ir::{Function, Value};
-
-use crate::analysis::Loop;
+use wo_ir::{Function, Loop, Value};
 
 /// Marks, in `varies`, the values that a loop defines.
 fn mark_definitions(function: &Function, each: &Loop, varies: &mut [bool], mark: bool) {

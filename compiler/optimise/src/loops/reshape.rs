@@ -1,10 +1,10 @@
 //! Rotates and peels loops.
 
-use wo_ir::{BlockId, Cfg, Function, Op, Terminator};
+use wo_ir::{BlockId, Cfg, Function, Loop, Loops, Op, Terminator};
 
 use super::{is_invariant, mark_definitions};
 use crate::Context;
-use crate::analysis::{Aliasing, Loop, Loops};
+use crate::analysis::Aliasing;
 use crate::duplicate::{Duplication, can_duplicate, duplicate};
 
 const LARGEST_TEST: usize = 10;
@@ -51,7 +51,7 @@ pub fn peel_loops(context: &Context, function: &mut Function) -> bool {
     let mut copied = vec![false; function.blocks.len()];
     for each in loops.all.iter().rev().filter(|each| each.is_innermost && is_small(function, each)) {
         let (entries, latches) = each.entries_and_latches(&cfg);
-        let written = each.writes(context.facts, &aliasing, function);
+        let written = aliasing.loop_writes(context.facts, function, each);
         mark_definitions(function, each, &mut varies, true);
         let on_every_turn =
             each.blocks.iter().filter(|&&block| latches.iter().all(|&latch| cfg.dominates(block, latch)));

@@ -3,12 +3,12 @@
 use rustc_hash::FxHashMap;
 use wo_format::builtins::{Builtin, Effect};
 use wo_format::layout::Word;
-use wo_ir::{BinaryOp, BlockId, Cfg, Function, Inst, Op, Substitution, Terminator, UnaryOp, Value};
+use wo_ir::{BinaryOp, BlockId, Cfg, Function, Inst, Loops, Op, Substitution, Terminator, UnaryOp, Value};
 
 use super::fold::{Folded, Folder, inverse};
 use super::memory::Remembered;
 use crate::Context;
-use crate::analysis::{Aliasing, Few, Loops, Ranges};
+use crate::analysis::{Aliasing, Few, Ranges};
 
 /// Says whether a branch was decided, which leaves the blocks to be put in order again.
 pub fn number_values(context: &Context, function: &mut Function) -> bool {
@@ -18,7 +18,7 @@ pub fn number_values(context: &Context, function: &mut Function) -> bool {
     let loop_writes: FxHashMap<_, _> = loops
         .all
         .iter()
-        .map(|each| (each.header(), each.writes(context.facts, &aliasing, function)))
+        .map(|each| (each.header(), aliasing.loop_writes(context.facts, function, each)))
         .collect();
     let mut numbering = Numbering {
         context,

@@ -45,7 +45,7 @@ struct Host<'a> {
 
 const _: () = {
     let runtime = offset_of!(Host, runtime) as i32 - offset_of!(Host, preamble) as i32;
-    assert!(offset_of!(Preamble, outcome) as i32 - runtime == offset::OUTCOME);
+    assert!(offset_of!(Preamble, exchange) as i32 - runtime == offset::EXCHANGE);
     assert!(offset_of!(Preamble, stack_limit) as i32 - runtime == offset::STACK_LIMIT);
     assert!(offset_of!(Preamble, texts) as i32 - runtime == offset::TEXTS);
 };
@@ -92,7 +92,7 @@ impl<'a> Native<'a> {
             functions,
             texts: self.texts.as_ptr().expose_provenance(),
             stack_limit,
-            outcome: [0; 2],
+            exchange: [0; 4],
         };
 
         // SAFETY: the runtime is moved next to its preamble and back again. Nothing uses the old copy meanwhile, and a panic

@@ -1,8 +1,6 @@
 //! The loops of a function.
 
-use wo_ir::{BlockId, Cfg, Function};
-
-use super::{Aliasing, Facts, Few, Location};
+use crate::{BlockId, Cfg, Function};
 
 pub struct Loop {
     /// In order, so the header is first. Nested loops' blocks are among them.
@@ -23,14 +21,6 @@ impl Loop {
     pub fn entries_and_latches<'a>(&self, cfg: &'a Cfg) -> (&'a [BlockId], &'a [BlockId]) {
         let predecessors = cfg.predecessors(self.header());
         predecessors.split_at(predecessors.partition_point(|&block| block < self.header()))
-    }
-
-    pub fn writes(&self, facts: &Facts, aliasing: &Aliasing, function: &Function) -> Few<Location> {
-        let mut written = Few::default();
-        for inst in self.blocks.iter().flat_map(|&block| &function[block].insts) {
-            aliasing.add_writes(facts, function, &inst.op, &mut written);
-        }
-        written
     }
 }
 

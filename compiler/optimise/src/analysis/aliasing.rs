@@ -21,6 +21,19 @@ pub enum Region {
     Addressed,
 }
 
+impl Region {
+    /// Whether it can be directly in a value of this type.
+    pub fn may_lie_in(self, types: &Types, ty: TypeId) -> bool {
+        let ty = types.required(ty);
+        match self {
+            Self::Field(field) => field.owner == ty || matches!(types[ty], Type::Interface(_)),
+            Self::Elements(element) => types[ty] == Type::List(element),
+            Self::Shape(container) => container == ty,
+            Self::Addressed => false,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Location {
     pub region: Region,
@@ -59,9 +72,13 @@ impl<'a> Aliasing<'a> {
         aliasing
     }
 
+    pub fn is_root(&self, value: Value) -> bool {
+        self.roots.get(value.index()) == Some(&true)
+    }
+
     fn within(&self, base: Value, region: Region) -> Location {
         let shared = matches!(region, Region::Field(field) if field.is_shared(self.types));
-        Location { region, root: (!shared && self.roots.get(base.index()) == Some(&true)).then_some(base) }
+        Location { region, root: (!shared && self.is_root(base)).then_some(base) }
     }
 
     pub fn place(&self, place: Place) -> Location {

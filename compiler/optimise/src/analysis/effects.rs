@@ -9,7 +9,7 @@ use wo_format::types::{Passing, TypeId, Types};
 use wo_ir::{FieldId, Function, Op, Place, Program, UnaryOp};
 
 use super::aliasing::Region;
-use super::{Aliasing, Few};
+use super::{Aliasing, Few, Location};
 
 /// The kinds of counted reference that a value is or leads to.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -105,6 +105,15 @@ impl Facts {
                 Some(root) => lent(root).map(|parameter| (location.region, Some(parameter as u32))),
                 None => Some((location.region, None)),
             });
+            // A parameter with a second name is no root here, but the caller's argument may be one.
+            for (position, &parameter) in (0..).zip(function.parameters()) {
+                if !function.is_owned(parameter) && !aliasing.is_root(parameter) {
+                    summary.writes.extend_from(&written, |Location { region, root }| {
+                        (root.is_none() && region.may_lie_in(types, function.ty(parameter)))
+                            .then_some((region, Some(position)))
+                    });
+                }
+            }
             if !matches!(inst.op, Op::Take(Place::Cell { .. })) {
                 summary.removes |= self.removed_by(types, function, &inst.op);
             }

@@ -4,44 +4,50 @@ use std::ops::Range;
 
 use crate::Runtime;
 use crate::notation::characters::{self, is_space};
+use crate::notation::swar;
 use crate::objects::{List, Text, TextListBuilder};
 use crate::trap::{Fallible, Trap};
 
+const USUAL_PIECES: usize = 8;
+
 /// Visits what lies between the occurrences of a separator that is not empty.
-#[inline(always)]
+#[inline(never)]
 pub fn each_piece(
     text: &[u8],
     separator: &[u8],
-    mut visit: impl FnMut(Range<usize>) -> Fallible<()>,
+    visit: &mut dyn FnMut(Range<usize>) -> Fallible<()>,
 ) -> Fallible<()> {
-    let finder = (separator.len() > 1).then(|| memchr::memmem::Finder::new(separator));
     let mut start = 0;
-    loop {
-        let found = match &finder {
-            None => memchr::memchr(separator[0], &text[start..]),
-            Some(finder) => finder.find(&text[start..]),
-        };
-        let end = found.map_or(text.len(), |offset| start + offset);
-        visit(start..end)?;
-        if found.is_none() {
-            return Ok(());
+    let mut cut = |end: usize| visit(std::mem::replace(&mut start, end + separator.len())..end);
+    if let [byte] = *separator {
+        // Pieces are mostly too short to repay a call to `memchr` each.
+        let mut offset = 0;
+        while offset < text.len() {
+            let mut marks = swar::equal_to(swar::load(&text[offset..], !byte), byte);
+            while marks != 0 {
+                cut(offset + swar::first_mark(marks))?;
+                marks &= marks - 1;
+            }
+            offset += 8;
         }
-        start = end + separator.len();
+    } else {
+        memchr::memmem::find_iter(text, separator).try_for_each(&mut cut)?;
     }
+    cut(text.len())
 }
 
 pub fn split(runtime: &mut Runtime, text: Text, separator: Text) -> Fallible<List> {
     if separator.is_empty() {
         return chars(runtime, text);
     }
-    let mut pieces = TextListBuilder::new(&mut runtime.heap, 0)?;
-    each_piece(&text, &separator, |piece| pieces.push_part(text, piece))?;
+    let mut pieces = TextListBuilder::new(&mut runtime.heap, USUAL_PIECES)?;
+    each_piece(&text, &separator, &mut |piece| pieces.push_part(text, piece))?;
     Ok(pieces.finish())
 }
 
 pub fn lines(runtime: &mut Runtime, text: Text) -> Fallible<List> {
     let mut lines = TextListBuilder::new(&mut runtime.heap, 0)?;
-    each_piece(&text, b"\n", |Range { start, end }| match end == text.len() {
+    each_piece(&text, b"\n", &mut |Range { start, end }| match end == text.len() {
         true if start == end => Ok(()),
         false if text[start..end].ends_with(b"\r") => lines.push_part(text, start..end - 1),
         _ => lines.push_part(text, start..end),
@@ -50,7 +56,7 @@ pub fn lines(runtime: &mut Runtime, text: Text) -> Fallible<List> {
 }
 
 pub fn split_ws(runtime: &mut Runtime, text: Text) -> Fallible<List> {
-    let mut words = TextListBuilder::new(&mut runtime.heap, 0)?;
+    let mut words = TextListBuilder::new(&mut runtime.heap, USUAL_PIECES)?;
     let mut start = 0;
     for word in text.split(|&byte| is_space(byte)) {
         if !word.is_empty() {

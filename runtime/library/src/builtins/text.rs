@@ -115,7 +115,7 @@ pub fn replace_all(runtime: &mut Runtime, text: Text, old: Text, new: Text) -> F
     let mut replaced = TextBuilder::new(&mut runtime.heap, Text::EMPTY);
     replaced.push(&text[..first])?;
     let rest = &text[first + old.len()..];
-    super::pieces::each_piece(rest, &old, |piece| {
+    super::pieces::each_piece(rest, &old, &mut |piece| {
         replaced.push(&new)?;
         replaced.push(&rest[piece])
     })?;

@@ -8,6 +8,7 @@ use wo_format::layout::{NIL, Word};
 use wo_format::types::TypeId;
 
 use crate::Runtime;
+use crate::notation::swar;
 use crate::objects::{List, Text};
 use crate::trap::Fallible;
 
@@ -53,24 +54,14 @@ pub fn error(runtime: &mut Runtime) -> Fallible<Text> {
 /// The bytes before the first that a string must escape, and whether they are all ASCII. Looks at eight at a time.
 #[inline(always)]
 fn plain_run(bytes: &[u8]) -> (&[u8], bool) {
-    const ONES: u64 = u64::MAX / 255;
-    const HIGH_BITS: u64 = ONES << 7;
-    // A borrow can mark the wrong byte, but only after one that is rightly marked.
-    let below = |word: u64, limit: u8| word.wrapping_sub(ONES * u64::from(limit)) & !word & HIGH_BITS;
-    let equal_to = |word: u64, byte: u8| below(word ^ (ONES * u64::from(byte)), 1);
-
     let (mut length, mut all_bits) = (0, 0);
     loop {
-        let rest = &bytes[length..];
-        let word = match rest.first_chunk() {
-            Some(&chunk) => u64::from_le_bytes(chunk),
-            // The zeros after the end count as control characters.
-            None => rest.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte)),
-        };
-        let special = below(word, b' ') | equal_to(word, b'"') | equal_to(word, b'\\');
+        // The zeros after the end count as control characters.
+        let word = swar::load(&bytes[length..], 0);
+        let special = swar::below(word, b' ') | swar::equal_to(word, b'"') | swar::equal_to(word, b'\\');
         if special != 0 {
             all_bits |= word & (special ^ (special - 1));
-            return (&bytes[..length + special.trailing_zeros() as usize / 8], all_bits & HIGH_BITS == 0);
+            return (&bytes[..length + swar::first_mark(special)], all_bits & swar::MARKS == 0);
         }
         all_bits |= word;
         length += 8;

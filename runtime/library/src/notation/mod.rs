@@ -6,3 +6,4 @@ pub mod fixed;
 pub mod float;
 pub mod parse;
 pub mod path;
+pub mod swar;

@@ -10,10 +10,15 @@ pub fn int(text: &[u8]) -> Option<i64> {
     if digits.is_empty() {
         return None;
     }
-    let magnitude = digits.iter().try_fold(0u64, |number, byte| {
-        let digit = Some(byte.wrapping_sub(b'0')).filter(|&digit| digit < 10)?;
-        number.checked_mul(10)?.checked_add(digit.into())
-    })?;
+    let mut magnitude = 0u64;
+    for byte in digits {
+        let digit = byte.wrapping_sub(b'0');
+        // Below this another digit cannot overflow, and above it any does not fit.
+        if digit > 9 || magnitude > 1 << 60 {
+            return None;
+        }
+        magnitude = magnitude * 10 + u64::from(digit);
+    }
     if is_negative { 0i64.checked_sub_unsigned(magnitude) } else { magnitude.try_into().ok() }
 }
 

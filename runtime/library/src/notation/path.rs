@@ -32,6 +32,13 @@ pub fn split(path: &[u8]) -> (&[u8], &[u8]) {
     (&path[..parent_end], &path[name_start..name_end])
 }
 
+/// Whether Windows would hand the program to its shell. It ignores dots and spaces at the end of a name.
+pub fn is_batch_file(program: &[u8]) -> bool {
+    let end = program.iter().rposition(|byte| !b". ".contains(byte)).map_or(0, |last| last + 1);
+    let extension = &program[end.saturating_sub(4)..end];
+    extension.eq_ignore_ascii_case(b".bat") || extension.eq_ignore_ascii_case(b".cmd")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -49,6 +56,12 @@ mod tests {
         for (path, parent, name) in cases {
             assert_eq!(split(path.as_bytes()), (parent.as_bytes(), name.as_bytes()), "{path}");
         }
+    }
+
+    #[test]
+    fn batch_files_are_known_however_they_are_spelt() {
+        assert!(["a.bat", "A.CMD", "a.Bat. ."].iter().all(|name| is_batch_file(name.as_bytes())));
+        assert!(!["", "bat", "a.bat.exe"].iter().any(|name| is_batch_file(name.as_bytes())));
     }
 
     #[test]

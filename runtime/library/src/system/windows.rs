@@ -8,7 +8,7 @@ use std::os::windows::fs::OpenOptionsExt;
 pub use std::os::windows::io::AsRawSocket as Waitable;
 use std::os::windows::io::{AsRawHandle, FromRawHandle};
 use std::path::Path;
-use std::process::Child;
+use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 use windows_sys::Win32::Foundation::FILETIME;
@@ -18,6 +18,8 @@ use windows_sys::Win32::System::Console::{CTRL_BREAK_EVENT, CTRL_C_EVENT, SetCon
 use windows_sys::Win32::System::Time::{
     FileTimeToSystemTime, SystemTimeToFileTime, SystemTimeToTzSpecificLocalTime,
 };
+
+use crate::notation::path::is_batch_file;
 
 use super::{Finished, Readiness, Stream, Waited, milliseconds_until, stop};
 
@@ -100,6 +102,18 @@ fn in_slices(deadline: Option<Instant>, mut is_ready: impl FnMut(i32) -> io::Res
         }
     }
     Ok(Waited::Stopped)
+}
+
+/// `command` is the program, and then its arguments.
+pub fn spawn(command: &[&[u8]]) -> io::Result<Child> {
+    if is_batch_file(command[0]) {
+        return Err(io::ErrorKind::InvalidInput.into());
+    }
+    let mut child = Command::new(os_text(command[0])?);
+    for argument in &command[1..] {
+        child.arg(os_text(argument)?);
+    }
+    child.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()
 }
 
 /// Pipes cannot be polled here, so the input has a thread of its own. Rust reads both outputs at once.

@@ -1,6 +1,7 @@
 //! Linux and macOS.
 
 mod process;
+mod spawn;
 mod wait;
 
 use std::fs::Metadata;
@@ -9,6 +10,7 @@ use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 
 pub use process::run;
+pub use spawn::spawn;
 pub use wait::{Waitable, sleep, wait_for, watch_for_stop};
 
 use super::{Readiness, Stream, Waited, retrying, standard_file};

@@ -1,25 +1,28 @@
 //! Runs a child process. One poll serves all three of its pipes, so none can fill while we wait on another.
 
-use std::io::{self, ErrorKind, Read, Write};
-use std::os::unix::process::ExitStatusExt;
-use std::process::Child;
+use std::io::{self, ErrorKind, PipeReader, PipeWriter, Read, Write};
 
+use super::spawn::{Child, Process};
 use super::wait::{self, NOTHING, Waitable};
 use crate::system::{Finished, Readiness, Waited};
 
-pub fn run(mut child: Child, input: &[u8]) -> io::Result<Finished> {
-    let outputs = exchange(&mut child, input).inspect_err(|_| drop(child.kill()));
-    let status = child.wait()?;
-    let (out, err) = outputs?;
-    let code = status.code().unwrap_or_else(|| 128 + status.signal().unwrap_or(0));
-    Ok(Finished { code, out, err })
+pub fn run(child: Child, input: &[u8]) -> io::Result<Finished> {
+    let Child { process, stdin, stdout, stderr } = child;
+    let outputs = exchange(&process, input, stdin, [stdout, stderr]).inspect_err(|_| process.signal(libc::SIGKILL));
+    let code = process.wait()?;
+    outputs.map(|(out, err)| Finished { code, out, err })
 }
 
 /// A request to stop is passed on to the child, and ends the exchange: its own children may hold the pipes for ever.
-fn exchange(child: &mut Child, mut input: &[u8]) -> io::Result<(Vec<u8>, Vec<u8>)> {
-    let mut stdin = child.stdin.take().inspect(|pipe| wait::make_non_blocking(pipe));
-    let mut stdout = child.stdout.take().inspect(|pipe| wait::make_non_blocking(pipe));
-    let mut stderr = child.stderr.take().inspect(|pipe| wait::make_non_blocking(pipe));
+fn exchange(
+    process: &Process,
+    mut input: &[u8],
+    stdin: PipeWriter,
+    outputs: [PipeReader; 2],
+) -> io::Result<(Vec<u8>, Vec<u8>)> {
+    wait::make_non_blocking(&stdin);
+    outputs.iter().for_each(|pipe| wait::make_non_blocking(pipe));
+    let (mut stdin, [mut stdout, mut stderr]) = (Some(stdin), outputs.map(Some));
     let (mut out, mut err) = (Vec::new(), Vec::new());
     let mut was_stopped = false;
     loop {
@@ -37,8 +40,7 @@ fn exchange(child: &mut Child, mut input: &[u8]) -> io::Result<(Vec<u8>, Vec<u8>
         }
         was_stopped = wait::wait_for_any(&mut requests, None)? == Waited::Stopped;
         if was_stopped {
-            // SAFETY: the child has not been waited for, so the number is still its own.
-            unsafe { libc::kill(child.id() as libc::pid_t, libc::SIGTERM) };
+            process.signal(libc::SIGTERM);
         }
     }
 }
@@ -48,7 +50,7 @@ fn request(pipe: &Option<impl Waitable>, readiness: Readiness) -> libc::pollfd {
 }
 
 /// Writes what fits, and closes the pipe after the last byte. A child need not read all of its input.
-fn feed(pipe: &mut Option<impl Write>, input: &mut &[u8]) {
+fn feed(pipe: &mut Option<PipeWriter>, input: &mut &[u8]) {
     match pipe.as_mut().map(|pipe| pipe.write(input)) {
         Some(Ok(count)) if count < input.len() => *input = &input[count..],
         Some(Err(error)) if error.kind() == ErrorKind::WouldBlock => {}
@@ -57,7 +59,7 @@ fn feed(pipe: &mut Option<impl Write>, input: &mut &[u8]) {
 }
 
 /// Reads what is there, and closes the pipe at its end.
-fn drain(pipe: &mut Option<impl Read>, collected: &mut Vec<u8>) -> io::Result<()> {
+fn drain(pipe: &mut Option<PipeReader>, collected: &mut Vec<u8>) -> io::Result<()> {
     let mut chunk = [0; 32 << 10];
     match pipe.as_mut().map(|pipe| pipe.read(&mut chunk)) {
         None | Some(Ok(0)) => *pipe = None,

@@ -5,7 +5,7 @@
 
 use wo_check::typed::{Builtin, FunctionId};
 use wo_format::types::TypeId;
-use wo_ir::{Argument, BinaryOp, Op, Place, Terminator, Value, ValueKind};
+use wo_ir::{Argument, BinaryOp, Op, Place, Terminator, UnaryOp, Value, ValueKind};
 
 use crate::emitter::Emitter;
 use crate::unit::{Routine, Unit};
@@ -27,24 +27,28 @@ pub fn sort<'a>(unit: &mut Unit<'a>, list_type: TypeId, less: FunctionId) -> Emi
     let (zero, run, length) = (ir.int(0), ir.int(RUN), ir.length(list));
     let buffers = [(); 2].map(|()| ir.builtin(Builtin::ListWords, &[list], TypeId::INT_LIST));
 
+    let [sorted, spare] = buffers.map(|buffer| ir.variable(TypeId::INT_LIST, ValueKind::View, buffer));
+    // Two blocks are merged as soon as both are sorted, while their elements are still in the cache.
     ir.count(zero, length, |ir, start| {
         let end = advance(ir, start, run, length);
         order.insertion_sort(ir, buffers[0], start, end);
-        end
-    });
-
-    let [sorted, spare] = buffers.map(|buffer| ir.variable(TypeId::INT_LIST, ValueKind::View, buffer));
-    ir.count(run, length, |ir, width| {
-        let (from, to) = (ir.get(sorted), ir.get(spare));
-        ir.count(zero, length, |ir, start| {
-            let middle = advance(ir, start, width, length);
-            let end = advance(ir, middle, width, length);
-            order.merge(ir, from, to, [start, middle, end]);
-            end
+        ir.set(sorted, buffers[0]);
+        ir.set(spare, buffers[1]);
+        ir.count(run, length, |ir, width| {
+            let double = ir.arithmetic(BinaryOp::Add, width, width);
+            let (first, is_complete) = pair_ending_at(ir, end, double, length);
+            let next_width = ir.join(TypeId::INT);
+            let incomplete = ir.fork(is_complete);
+            let (from, to, middle) = (ir.get(sorted), ir.get(spare), advance(ir, first, width, end));
+            order.merge(ir, from, to, [first, middle, end]);
+            ir.set(sorted, to);
+            ir.set(spare, from);
+            ir.arrive(next_width, double);
+            ir.enter(incomplete);
+            ir.arrive(next_width, length);
+            ir.resume(next_width)
         });
-        ir.set(sorted, to);
-        ir.set(spare, from);
-        ir.arithmetic(BinaryOp::Add, width, width)
+        end
     });
 
     let sorted = ir.get(sorted);
@@ -133,6 +137,14 @@ impl Order {
             });
         }
     }
+}
+
+/// Where the aligned block of `size` elements that reaches `end` starts, and whether it has no more to come.
+fn pair_ending_at(ir: &mut Emitter, end: Value, size: Value, length: Value) -> (Value, Value) {
+    let (last, mask) = (ir.plus(end, -1), ir.unary(UnaryOp::Neg, size, TypeId::INT));
+    let first = ir.arithmetic(BinaryOp::And, last, mask);
+    let block_end = advance(ir, first, size, length);
+    (first, ir.test(BinaryOp::Eq, block_end, end))
 }
 
 /// `start + width`, but no further than `limit`.

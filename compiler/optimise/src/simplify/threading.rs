@@ -22,11 +22,15 @@ pub fn thread_jumps(function: &mut Function) -> bool {
             continue;
         }
         let Some(position) = tested_parameter(function, &definitions, block) else { continue };
-        for &source in cfg.predecessors(block) {
+        let sources = cfg.predecessors(block);
+        for &source in sources.iter().filter(|_| sources.len() > 1) {
             let argument = function[source].terminator.operands()[position];
             let decides =
                 function.word(argument).is_some() || definitions.get(argument).is_some_and(never_gives_nil);
-            if decides && !copied[source.index()] {
+            // A bare branch is better off beside the comparison that feeds it, where the flags are still set.
+            let fuses = function[block].insts.is_empty()
+                && matches!(function[block].terminator, Terminator::Branch { .. });
+            if (decides || fuses) && !copied[source.index()] {
                 copied[block.index()] = true;
                 duplications.push(Duplication { blocks: vec![block], entered_from: vec![source] });
             }

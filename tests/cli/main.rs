@@ -4,6 +4,7 @@ mod bytecode;
 mod commands;
 mod explain;
 mod manifest;
+mod pricing;
 mod projects;
 mod test_command;
 

@@ -1,7 +1,11 @@
 //! The project's own tasks.
 
+mod accept;
+mod demo;
 mod fuzz;
+mod lint;
 mod stubs;
+mod test;
 mod tools;
 
 use std::path::Path;
@@ -14,6 +18,16 @@ use xshell::Shell;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
+    /// Compile the pricing example into one file, move it to an empty directory and run it
+    Demo,
+    /// Run every test, and say which were skipped for want of a stub or a tool
+    Test(test::Args),
+    /// Check formatting, and run the linters for Rust, shell, Python and JavaScript
+    Lint,
+    /// Check a release build against the project's requirements, Valgrind included
+    Accept,
+    /// Install Wasmtime, Bun and Deno under target/tools, for the tests
+    Tools,
     /// Cross-build wovm into target/stubs, installing what that needs
     Stubs(stubs::Args),
     /// Run 100,000 generated programs, and ten minutes of mutants for each parser
@@ -25,6 +39,11 @@ fn main() -> Result<()> {
     let shell = Shell::new()?;
     shell.change_dir(Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is inside the workspace"));
     match task {
+        Task::Demo => demo::run(&shell),
+        Task::Test(args) => test::run(&shell, args),
+        Task::Lint => lint::run(&shell),
+        Task::Accept => accept::run(&shell),
+        Task::Tools => tools::run(&shell),
         Task::Stubs(args) => stubs::run(&shell, args),
         Task::Fuzz(args) => fuzz::run(&shell, args),
     }

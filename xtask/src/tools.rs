@@ -8,6 +8,23 @@ use xshell::{Shell, cmd};
 /// The linker and C library for every target, and the cargo command that drives it.
 const ZIG: &[&str] = &["ziglang==0.15.2", "cargo-zigbuild==0.24.1"];
 
+/// `cargo xtask tools`: the hosts that the tests run apps under, and that Debian does not package.
+pub fn run(shell: &Shell) -> Result<()> {
+    wasmtime(shell)?;
+    bun(shell)?;
+    conda_packages(shell, "deno", &["deno=2.8.0"]).map(drop)
+}
+
+/// Gives the directory of the Python that has it.
+pub fn wasmtime(shell: &Shell) -> Result<PathBuf> {
+    python_packages(shell, "wasmtime", &["wasmtime==51.0.0"])
+}
+
+/// Gives the program.
+pub fn bun(shell: &Shell) -> Result<PathBuf> {
+    Ok(npm_packages(shell, "bun", &["bun@1.5.0"])?.join("bin/bun"))
+}
+
 /// Gives the directory of `cargo-zigbuild`, and of the Python that has `ziglang`.
 pub fn zig(shell: &Shell) -> Result<PathBuf> {
     python_packages(shell, "zig", ZIG)
@@ -46,6 +63,14 @@ pub fn python_packages(shell: &Shell, name: &str, pins: &[&str]) -> Result<PathB
         Ok(cmd!(shell, "{python} -m pip install --quiet --disable-pip-version-check {pins...}").run()?)
     })?;
     Ok(prefix.join(programs))
+}
+
+/// Installs packages from npm, and gives their prefix.
+pub fn npm_packages(shell: &Shell, name: &str, pins: &[&str]) -> Result<PathBuf> {
+    install(shell, name, pins, |prefix| {
+        let add = cmd!(shell, "npm install --global --prefix {prefix} --no-audit --no-fund {pins...}");
+        add.run().with_context(|| format!("npm is needed to install {name}"))
+    })
 }
 
 /// Installs packages from conda-forge, and gives their prefix.

@@ -5,9 +5,17 @@ use std::ops::Range;
 use wo_format::layout::{NIL, Word};
 
 use crate::object::{get, is_object, retain, set};
-use crate::release::Parts;
+use crate::release::{DEEPEST, Parts};
 use crate::shape::Kind;
 use crate::{Allocated, Heap, OutOfMemory, list};
+
+#[derive(Default)]
+struct Progress {
+    /// Shallow copies that lay too deep, whose parts are still the original's.
+    unfinished: Vec<Word>,
+    /// Parts that move are then left nil, so that the copy can be released.
+    has_failed: bool,
+}
 
 impl Heap {
     /// A copy of a value whose type needs a drop. Counted and `@gc` parts are shared with the original.
@@ -46,29 +54,34 @@ impl Heap {
 
     /// Makes a shallow copy own what it points at. If memory runs out, it is released.
     fn copy_parts(&mut self, root: Word) -> Allocated {
-        // Shallow copies whose parts are still the original's.
-        let mut unfinished = Vec::new();
-        let mut failed = false;
+        let mut progress = Progress::default();
         let mut next = Some(root);
-        while let Some(copy) = next.take().or_else(|| unfinished.pop()) {
-            let parts = Parts::owned(copy, self.shapes.of(copy));
-            for position in 0..parts.len() {
-                let part = parts.get(position);
-                let copied = if !self.moves(part) {
-                    Ok(retain(part))
-                } else if failed || unfinished.try_reserve(1).is_err() {
-                    Err(OutOfMemory)
-                } else {
-                    self.shallow_copy(part).inspect(|&copy| unfinished.push(copy))
-                };
-                failed |= copied.is_err();
-                set(parts.address(position), 0, copied.unwrap_or(NIL));
-            }
+        while let Some(copy) = next.take().or_else(|| progress.unfinished.pop()) {
+            self.copy_parts_down_to(copy, DEEPEST, &mut progress);
         }
-        if failed {
+        if progress.has_failed {
             self.release(root);
             return Err(OutOfMemory);
         }
         Ok(root)
+    }
+
+    fn copy_parts_down_to(&mut self, copy: Word, depth: u32, progress: &mut Progress) {
+        let parts = Parts::owned(copy, self.shapes.of(copy));
+        for position in 0..parts.len() {
+            let part = parts.get(position);
+            if !self.moves(part) {
+                retain(part);
+                continue;
+            }
+            progress.has_failed |= depth == 0 && progress.unfinished.try_reserve(1).is_err();
+            let copied = if progress.has_failed { NIL } else { self.shallow_copy(part).unwrap_or(NIL) };
+            set(parts.address(position), 0, copied);
+            match (copied, depth) {
+                (NIL, _) => progress.has_failed = true,
+                (_, 0) => progress.unfinished.push(copied),
+                _ => self.copy_parts_down_to(copied, depth - 1, progress),
+            }
+        }
     }
 }

@@ -1,19 +1,22 @@
 //! Multis. A multi's tag is the number of elements that have been shifted off the front of its storage.
+//! Its storage starts as two words of the object itself, so that a short multi is one allocation.
 //!
 //! Indexes are in range: the caller has checked them, and words the trap.
 
 use std::slice;
 
-use wo_format::layout::{self, NIL, Word};
+use wo_format::layout::{self, Word};
 use wo_format::types::TypeId;
 
-use crate::object::{get, pointer, set, set_header, set_tag, tag, word_index};
+use crate::object::{get, is_object, pointer, set, set_header, set_tag, tag, word_index};
 use crate::{Allocated, Heap, OutOfMemory};
 
 const LENGTH: usize = word_index(layout::LENGTH_OFFSET);
 const ITEMS: usize = word_index(layout::LIST_ITEMS_OFFSET);
 const CAPACITY: usize = word_index(layout::LIST_CAPACITY_OFFSET);
-const HEADER_WORDS: usize = CAPACITY + 1;
+const INLINE: usize = CAPACITY + 1;
+const INLINE_WORDS: usize = 2;
+const WORDS: usize = INLINE + INLINE_WORDS;
 
 /// Of a multi or a map.
 #[inline(always)]
@@ -35,11 +38,13 @@ pub fn flags<'a>(list: Word) -> &'a mut [u8] {
 
 #[inline(always)]
 fn elements<'a, T>(list: Word) -> &'a mut [T] {
-    match len(list) {
-        0 => &mut [],
-        // SAFETY: words are trusted.
-        length => unsafe { slice::from_raw_parts_mut(pointer(get(list, ITEMS)), length) },
-    }
+    // SAFETY: words are trusted.
+    unsafe { slice::from_raw_parts_mut(pointer(get(list, ITEMS)), len(list)) }
+}
+
+#[inline(always)]
+fn inline_storage(list: Word) -> Word {
+    list + 8 * INLINE as Word
 }
 
 impl Heap {
@@ -54,34 +59,44 @@ impl Heap {
         if self.is_byte_wide(list) { 1 } else { 8 }
     }
 
-    #[inline]
+    /// An element count is shifted by this much to make words.
+    #[inline(always)]
+    fn packing(&self, list: Word) -> u32 {
+        if self.is_byte_wide(list) { 3 } else { 0 }
+    }
+
+    #[inline(always)]
     pub fn new_list(&mut self, ty: TypeId, capacity: usize) -> Allocated {
-        let list = self.pool.allocate(HEADER_WORDS)?;
+        let list = self.pool.allocate(WORDS)?;
         set_header(list, ty, 0);
-        [LENGTH, ITEMS, CAPACITY].into_iter().for_each(|index| set(list, index, 0));
-        if capacity > 0 {
-            self.set_capacity(list, capacity).inspect_err(|_| self.pool.free(list, HEADER_WORDS))?;
+        let room = INLINE_WORDS << self.packing(list);
+        set(list, LENGTH, 0);
+        set(list, ITEMS, inline_storage(list));
+        set(list, CAPACITY, room as Word);
+        (INLINE..WORDS).for_each(|index| set(list, index, 0));
+        if capacity > room {
+            self.set_capacity(list, capacity, false).inspect_err(|_| self.pool.free(list, WORDS))?;
         }
         Ok(list)
     }
 
     /// A multi of `count` deep copies of `value`.
     pub fn filled(&mut self, ty: TypeId, count: usize, value: Word) -> Allocated {
-        let list = self.new_list(ty, if value == 0 { 0 } else { count })?;
+        let list = self.new_list(ty, 0)?;
         let shape = self.shapes.of(list);
-        if value == 0 && count > 0 {
-            // Fresh pages are zero already.
-            let words = if shape.is_byte_wide { count.div_ceil(8) } else { count };
-            set(list, ITEMS, self.pool.allocate_zeroed(words).inspect_err(|_| self.release(list))?);
-            set(list, CAPACITY, (words * 8 / self.width(list)) as Word);
-        } else if shape.owns_elements {
+        let spills = count > get(list, CAPACITY) as usize;
+        if spills {
+            self.set_capacity(list, count, value == 0).inspect_err(|_| self.release(list))?;
+        }
+        if shape.owns_elements && is_object(value) {
             let mut fill =
                 || (0..count).try_for_each(|_| self.deep_copy(value).and_then(|copy| self.push(list, copy)));
             return fill().map(|()| list).inspect_err(|_| self.release(list));
         }
         set(list, LENGTH, count as Word);
         match value {
-            0 => {}
+            // Fresh pages are zero already, and cost nothing until they are used.
+            0 if spills => {}
             _ if shape.is_byte_wide => flags(list).fill(value as u8),
             _ => words(list).fill(value),
         }
@@ -136,7 +151,7 @@ impl Heap {
         if shifted > length / 2 {
             return Ok(());
         }
-        self.set_capacity(list, (2 * length).max(4)).inspect_err(|_| {
+        self.set_capacity(list, (2 * length).max(4), false).inspect_err(|_| {
             if self.shapes.of(list).owns_elements {
                 self.release(value);
             }
@@ -158,15 +173,23 @@ impl Heap {
         }
     }
 
-    /// For a multi with nothing shifted.
-    #[inline]
-    fn set_capacity(&mut self, list: Word, capacity: usize) -> Allocated<()> {
-        let per_word = if self.is_byte_wide(list) { 3 } else { 0 };
-        let in_words = |count: usize| (count >> per_word) + usize::from(count & ((1 << per_word) - 1) != 0);
-        let (words, new_words) = (in_words(get(list, CAPACITY) as usize), in_words(capacity));
-        let new_capacity = new_words.checked_mul(1 << per_word).ok_or(OutOfMemory)?;
-        set(list, ITEMS, self.pool.resize(get(list, ITEMS), words, new_words, in_words(len(list)))?);
-        set(list, CAPACITY, new_capacity as Word);
+    /// For a multi with nothing shifted, and a capacity above its own. Only an empty one asks for zeros.
+    fn set_capacity(&mut self, list: Word, capacity: usize, zeroed: bool) -> Allocated<()> {
+        let (packing, items) = (self.packing(list), get(list, ITEMS));
+        let in_words = |count: usize| (count >> packing) + usize::from(count & ((1 << packing) - 1) != 0);
+        let words = in_words(capacity);
+        let capacity = words.checked_mul(1 << packing).ok_or(OutOfMemory)?;
+        let storage = if zeroed {
+            self.pool.allocate_zeroed(words)?
+        } else if items == inline_storage(list) {
+            let storage = self.pool.allocate(words)?;
+            (0..INLINE_WORDS).for_each(|index| set(storage, index, get(items, index)));
+            storage
+        } else {
+            self.pool.resize(items, in_words(get(list, CAPACITY) as usize), words, in_words(len(list)))?
+        };
+        set(list, ITEMS, storage);
+        set(list, CAPACITY, capacity as Word);
         Ok(())
     }
 
@@ -230,14 +253,13 @@ impl Heap {
     /// Frees a multi whose elements have been released.
     #[inline(always)]
     pub(crate) fn free_list(&mut self, list: Word) {
-        let items = get(list, ITEMS);
-        if items != NIL {
-            let (shifted, width) = (tag(list) as usize, self.width(list));
-            self.pool.free(
-                items - (shifted * width) as Word,
-                (get(list, CAPACITY) as usize + shifted) * width / 8,
-            );
+        let (items, shifted) = (get(list, ITEMS), tag(list) as usize);
+        if items != inline_storage(list)
+            && let storage = items - (shifted * self.width(list)) as Word
+            && storage != inline_storage(list)
+        {
+            self.pool.free(storage, (get(list, CAPACITY) as usize + shifted) >> self.packing(list));
         }
-        self.pool.free(list, HEADER_WORDS);
+        self.pool.free(list, WORDS);
     }
 }

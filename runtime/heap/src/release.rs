@@ -7,7 +7,7 @@ use crate::shape::{Kind, Shape};
 use crate::{Heap, list, map};
 
 /// Recursion is quickest, but a chain can be millions long, so what lies deeper than this waits its turn.
-const DEEPEST: u32 = 48;
+pub(crate) const DEEPEST: u32 = 48;
 
 /// Some of the words in an object, in a form that can be left and picked up again.
 #[derive(Clone, Copy)]
@@ -80,10 +80,15 @@ impl Heap {
         }
         let shape = self.shapes.of(word);
         if self.let_go(word, shape) {
-            self.free_with_parts(word, shape, DEEPEST);
-            while let Some(object) = self.deferred.pop() {
-                self.free_with_parts(object, self.shapes.of(object), DEEPEST);
-            }
+            self.free_everything(word, shape);
+        }
+    }
+
+    #[inline(never)]
+    fn free_everything(&mut self, object: Word, shape: &Shape) {
+        self.free_with_parts(object, shape, DEEPEST);
+        while let Some(object) = self.deferred.pop() {
+            self.free_with_parts(object, self.shapes.of(object), DEEPEST);
         }
     }
 

@@ -27,6 +27,8 @@ pub struct Shape {
     pub kind: Kind,
     /// The size of an instance or a variant.
     pub words: usize,
+    /// How many of those, at its end, are borrow words.
+    pub borrow_words: usize,
     /// Which of its words need a release.
     pub owned: Box<[u32]>,
     /// Which of them can lead to a cyclic object.
@@ -63,6 +65,7 @@ impl Shapes {
             Shape {
                 kind,
                 words: word(slots) as usize,
+                borrow_words: slots as usize - types.fields(owner, variant).len(),
                 owned: those(&|ty| types.needs_drop(ty)),
                 traced: those(&traces),
                 ..Shape::default()

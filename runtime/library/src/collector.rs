@@ -16,7 +16,7 @@ pub fn pacing() -> Pacing {
     pacing
 }
 
-fn trace(Step { number, budget, freed, visited, remaining }: Step) {
+fn trace(Step { number, budget, freed, visited, remaining, .. }: Step) {
     let line =
         format!("gc: step {number} budget={budget} freed={freed} visited={visited} remaining={remaining}\n");
     drop(system::write_stream(Stream::Error, line.as_bytes()));

@@ -2,20 +2,19 @@
 
 use wo_format::layout::{CANDIDATE_BIT, EXCLUSIVELY_BORROWED, MEMBER_BIT, NIL, Word};
 
-use super::{Collector, MOST_OBJECTS, OBJECT_COST};
+use super::walk::{Count, Empty};
+use super::{Collector, MOST_OBJECTS, OBJECT_COST, RECORD_COST, has_room};
 use crate::Heap;
-use crate::object::{COUNT, get, is_object, set_tag, tag, type_of};
-use crate::release::Parts;
-use crate::shape::Kind;
+use crate::object::{COUNT, get, set_tag, tag};
+use crate::shape::Shape;
 
-/// The work of looking at the collector's own record of a member.
-const RECORD_COST: i64 = 2;
-
-#[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub enum Phase {
     #[default]
     Idle,
-    /// Enrols members and logs their references.
+    /// Makes every candidate a member.
+    Enrolling,
+    /// Logs the members' references, and enrols what they lead to.
     Counting,
     /// Marks the members that something else holds, and all that they lead to. Its end is the verdict.
     Judging,
@@ -25,15 +24,16 @@ pub enum Phase {
     Closing,
 }
 
+#[derive(Clone, Copy, Default)]
 pub struct Member {
     /// Nil once the program has freed it.
     pub object: Word,
     /// How many logged references lead here.
-    references: u64,
+    references: u32,
     /// Where its own references end in the log.
     log_end: u32,
     next_spreading: u32,
-    pub is_live: bool,
+    is_live: bool,
     /// The program got in the way, so the next episode has to look again.
     is_undecided: bool,
 }
@@ -53,73 +53,81 @@ impl Collector {
         }
     }
 
-    /// The object's index as a member, or `None` if there is no room for another.
+    /// Of a cyclic object, after the verdict. Only the collector can reach such a member, and frees it in its own time.
     #[inline(always)]
-    fn enrol(&mut self, object: Word) -> Option<usize> {
-        let (tag, index) = (tag(object), self.members.len());
-        if tag & MEMBER_BIT != 0 {
-            return Some(tag as usize >> 2);
+    pub(super) fn is_condemned(&self, object: Word) -> bool {
+        tag(object) & MEMBER_BIT != 0 && !self.members[tag(object) as usize >> 2].is_live
+    }
+
+    /// Says whether there was room for another member.
+    #[inline(always)]
+    fn enrol(&mut self, object: Word) -> bool {
+        let index = self.members.len();
+        let fits = index < MOST_OBJECTS && has_room(&mut self.members);
+        if fits {
+            self.members.push(Member { object, ..Member::default() });
         }
-        self.members.try_reserve(1).ok().filter(|()| index < MOST_OBJECTS)?;
-        if tag & CANDIDATE_BIT != 0 {
-            self.withdraw(tag as usize >> 2);
+        set_tag(object, if fits { (index as u32) << 2 | MEMBER_BIT } else { 0 });
+        fits
+    }
+
+    #[inline(never)]
+    fn enrol_target(&mut self, target: Word) -> bool {
+        if tag(target) & CANDIDATE_BIT != 0 {
+            self.withdraw(tag(target) as usize >> 2);
         }
-        self.members.push(Member {
-            object,
-            references: 0,
-            log_end: 0,
-            next_spreading: 0,
-            is_live: false,
-            is_undecided: false,
-        });
-        set_tag(object, (index as u32) << 2 | MEMBER_BIT);
-        Some(index)
+        self.enrol(target)
     }
 
     /// A reference that cannot be logged only makes its target look held from outside.
     #[inline(always)]
-    fn log_reference(&mut self, target: Word) {
-        if self.log.len() < u32::MAX as usize
-            && self.log.try_reserve(1).is_ok()
-            && let Some(index) = self.enrol(target)
+    pub(super) fn log_reference(&mut self, target: Word) {
+        if (tag(target) & MEMBER_BIT != 0 || self.enrol_target(target))
+            && self.log.len() < u32::MAX as usize
+            && has_room(&mut self.log)
         {
-            self.members[index].references += 1;
-            self.log.push(index as u32);
+            let index = tag(target) >> 2;
+            self.log.push(index);
+            self.members[index as usize].references += 1;
         }
     }
 
-    /// Says whether there is a member left to count, enrolling another candidate if need be.
-    #[inline(always)]
-    fn has_uncounted(&mut self) -> bool {
-        if self.position == self.members.len()
-            && self.roots > 0
-            && let Some(&root) = self.candidates.last()
+    /// The program nominates more meanwhile, but none twice, and it allocates more slowly than this enrols.
+    fn enrol_candidates(&mut self, fuel: &mut i64) -> bool {
+        while *fuel > 0
+            && let Some(candidate) = self.candidates.pop()
         {
-            self.roots -= 1;
-            if self.enrol(root).is_none() {
-                self.candidates.pop();
-                set_tag(root, 0);
-            }
+            *fuel -= RECORD_COST;
+            self.enrol(candidate);
         }
-        self.position < self.members.len()
+        self.candidates.is_empty()
+    }
+
+    /// The members that the fuel pays for a look at, from where the phase has got to.
+    #[inline(always)]
+    fn next_batch(&mut self, fuel: &mut i64) -> std::ops::Range<usize> {
+        let affordable = usize::try_from((*fuel).max(0) / RECORD_COST).unwrap_or(usize::MAX);
+        let (start, count) = (self.position, affordable.min(self.members.len() - self.position));
+        *fuel -= RECORD_COST * count as i64;
+        self.position += count;
+        start..self.position
     }
 
     fn judge(&mut self, fuel: &mut i64) -> bool {
-        while *fuel > 0 {
-            *fuel -= RECORD_COST;
-            if let Some(member) = self.members.get(self.position) {
-                if !member.is_live && get(member.object, COUNT) != member.references {
-                    self.mark_live(self.position);
-                }
-                self.position += 1;
-            } else if let Some(reference) = self.following.next() {
-                self.wasted += u64::from(reference % 4 == 0);
+        for index in self.next_batch(fuel) {
+            let Member { object, references, is_live, .. } = self.members[index];
+            if !is_live && get(object, COUNT) != Word::from(references) {
+                self.mark_live(index);
+            }
+        }
+        while *fuel > 0 && self.position == self.members.len() {
+            *fuel -= 1;
+            if let Some(reference) = self.following.next() {
                 self.mark_live(self.log[reference as usize] as usize);
             } else if let Some(index) = (self.spreading as usize).checked_sub(1) {
+                let start = index.checked_sub(1).map_or(0, |before| self.members[before].log_end);
+                self.following = start..self.members[index].log_end;
                 self.spreading = self.members[index].next_spreading;
-                self.following = index.checked_sub(1).map_or(0, |before| self.members[before].log_end)
-                    ..self.members[index].log_end;
-                self.wasted += 1;
             } else {
                 return true;
             }
@@ -128,168 +136,96 @@ impl Collector {
     }
 }
 
+#[inline(always)]
+fn is_being_written(object: Word, shape: &Shape) -> bool {
+    (shape.words - shape.borrow_words..shape.words)
+        .any(|index| get(object, index) == EXCLUSIVELY_BORROWED as Word)
+}
+
 impl Heap {
-    pub(super) fn advance_episode(&mut self, mut fuel: i64) {
+    /// Gives the fuel that is left, which is negative if the last piece of work cost more than there was.
+    pub(super) fn advance_episode(&mut self, mut fuel: i64) -> i64 {
         loop {
+            let before = fuel;
             let (is_finished, next) = match self.collector.phase {
-                Phase::Idle => {
-                    self.collector.roots = self.collector.candidates.len();
-                    (true, Phase::Counting)
-                }
+                Phase::Idle => (true, Phase::Enrolling),
+                Phase::Enrolling => (self.collector.enrol_candidates(&mut fuel), Phase::Counting),
                 Phase::Counting => (self.count(&mut fuel), Phase::Judging),
                 Phase::Judging => (self.collector.judge(&mut fuel), Phase::Emptying),
                 Phase::Emptying => (self.empty(&mut fuel), Phase::Closing),
                 Phase::Closing => (self.close(&mut fuel), Phase::Idle),
             };
+            // Garbage costs as much to free as it did to count, so what is left over went on survivors.
+            match self.collector.phase {
+                Phase::Counting => self.collector.wasted += before - fuel,
+                Phase::Emptying | Phase::Closing => self.collector.wasted -= before - fuel,
+                _ => {}
+            }
             if !is_finished {
-                return;
+                return fuel;
             }
             (self.collector.phase, self.collector.position) = (next, 0);
             if next == Phase::Idle {
                 self.collector.members.clear();
-                return self.collector.log.clear();
+                self.collector.log.clear();
+                return fuel;
             }
         }
     }
 
+    #[inline(never)]
     fn count(&mut self, fuel: &mut i64) -> bool {
-        while *fuel > 0 && self.collector.has_uncounted() {
-            let index = self.collector.position;
-            let Member { object, is_live, .. } = self.collector.members[index];
+        while let index = self.collector.position
+            && let Some(&Member { object, is_live, .. }) = self.collector.members.get(index)
+        {
+            if *fuel <= 0 {
+                return false;
+            }
             if is_live {
                 // Its parts may have been freed since the last step. Whatever is not logged counts as held from outside.
                 *fuel -= RECORD_COST;
                 self.collector.inside.clear();
             } else if !self.collector.inside.is_empty() {
-                self.resume(fuel, Self::count_parts);
-            } else if self.is_being_written(object) {
-                self.collector.disturb(index);
-            } else {
-                *fuel -= OBJECT_COST;
+                *fuel = self.resume::<Count>(*fuel);
+            } else if let shape = self.shapes.of(object)
+                && !is_being_written(object, shape)
+            {
                 self.collector.step.visited += 1;
-                self.count_parts(object, 0, fuel);
-                self.resume(fuel, Self::count_parts);
+                *fuel -= OBJECT_COST + self.walk::<Count>(object, shape, 0);
+            } else {
+                *fuel -= RECORD_COST;
+                self.collector.disturb(index);
             }
             if self.collector.inside.is_empty() {
                 self.collector.members[index].log_end = self.collector.log.len() as u32;
                 self.collector.position += 1;
             }
         }
-        !self.collector.has_uncounted()
+        true
     }
 
-    #[inline(always)]
-    fn is_being_written(&self, object: Word) -> bool {
-        let borrow_words = self.types.class(type_of(object)).map_or(0, |class| class.claimed_fields.len());
-        let end = self.shapes.of(object).words;
-        (end - borrow_words..end).any(|index| get(object, index) == EXCLUSIVELY_BORROWED as Word)
-    }
-
-    /// Goes on with the objects that a walk has left unfinished.
-    #[inline(always)]
-    fn resume(&mut self, fuel: &mut i64, walk: impl Fn(&mut Self, Word, usize, &mut i64)) {
-        while *fuel > 0
-            && let Some((object, from)) = self.collector.inside.pop()
-        {
-            walk(self, object, from, fuel);
-        }
-    }
-
-    /// Walks an object's parts from position `from`. `visit` may give a part to walk in turn, which this then goes into,
-    /// leaving the rest for later. `finish` is told of each object that has no parts left, before its last part is walked.
-    #[inline(always)]
-    fn walk<'a>(
-        &mut self,
-        (mut object, mut from): (Word, usize),
-        fuel: &mut i64,
-        parts_of: impl Fn(Word, &'a crate::shape::Shape) -> Parts<'a>,
-        visit: impl Fn(&mut Self, Word) -> bool,
-        finish: impl Fn(&mut Self, Word, &mut i64),
-    ) {
-        loop {
-            let parts = parts_of(object, self.shapes.of(object));
-            let mut entered = None;
-            while entered.is_none() && from < parts.len() && *fuel > 0 {
-                let part = parts.get(from);
-                entered = Some(part).filter(|&part| is_object(part) && visit(self, part));
-                from += 1;
-                *fuel -= 1;
-            }
-            if from == parts.len() && *fuel > 0 {
-                finish(self, object, fuel);
-            } else {
-                self.collector.inside.push((object, from));
-            }
-            let Some(part) = entered else { return };
-            (object, from) = (part, 0);
-        }
-    }
-
-    #[inline(always)]
-    fn count_parts(&mut self, object: Word, from: usize, fuel: &mut i64) {
-        let visit = |heap: &mut Self, part| match heap.shapes.of(part).kind {
-            Kind::Cyclic => {
-                heap.collector.log_reference(part);
-                false
-            }
-            // It is in no cycle, so if it is garbage its count will say so, and then its parts become candidates.
-            Kind::Shared => false,
-            _ => true,
-        };
-        self.walk((object, from), fuel, Parts::traced, visit, |_, _, _| {});
-    }
-
+    #[inline(never)]
     fn empty(&mut self, fuel: &mut i64) -> bool {
-        loop {
-            self.resume(fuel, Self::empty_parts);
+        while *fuel > 0 {
+            if !self.collector.inside.is_empty() {
+                *fuel = self.resume::<Empty>(*fuel);
+                continue;
+            }
             let Some(&Member { object, is_live, .. }) = self.collector.members.get(self.collector.position)
             else {
-                return self.collector.inside.is_empty();
+                return true;
             };
-            if *fuel <= 0 {
-                return false;
-            }
-            *fuel -= RECORD_COST;
             self.collector.position += 1;
+            *fuel -= RECORD_COST;
             if !is_live {
-                self.empty_parts(object, 0, fuel);
+                self.collector.being_emptied = object;
+                *fuel -= self.walk::<Empty>(object, self.shapes.of(object), 0);
             }
         }
+        false
     }
 
-    #[inline(always)]
-    fn empty_parts(&mut self, object: Word, from: usize, fuel: &mut i64) {
-        let finish = |heap: &mut Self, object, fuel: &mut i64| {
-            // Others still look at a condemned member's header, so it goes only when all have been emptied.
-            let is_condemned = heap.shapes.of(object).kind == Kind::Cyclic
-                && tag(object) & MEMBER_BIT != 0
-                && heap
-                    .collector
-                    .members
-                    .get(tag(object) as usize >> 2)
-                    .is_some_and(|member| member.object == object);
-            if !is_condemned {
-                heap.free_for_collector(object, fuel);
-            }
-        };
-        self.walk(
-            (object, from),
-            fuel,
-            Parts::owned,
-            |heap, part| heap.let_go(part, heap.shapes.of(part)),
-            finish,
-        );
-    }
-
-    #[inline(always)]
-    fn free_for_collector(&mut self, object: Word, fuel: &mut i64) {
-        let shape = self.shapes.of(object);
-        let is_instance = matches!(shape.kind, Kind::Instance | Kind::Shared | Kind::Cyclic);
-        self.collector.step.freed += u32::from(is_instance);
-        *fuel -= if is_instance { OBJECT_COST } else { RECORD_COST };
-        self.free_emptied(object, shape);
-    }
-
+    #[inline(never)]
     fn close(&mut self, fuel: &mut i64) -> bool {
         while let Some(&Member { object, is_live, is_undecided, .. }) =
             self.collector.members.get(self.collector.position)
@@ -298,12 +234,11 @@ impl Heap {
                 return false;
             }
             self.collector.position += 1;
+            *fuel -= if is_live { RECORD_COST } else { OBJECT_COST };
             if !is_live {
-                self.free_for_collector(object, fuel);
-                continue;
-            }
-            *fuel -= RECORD_COST;
-            if object != NIL {
+                self.collector.step.freed += 1;
+                self.pool.free(object, self.shapes.of(object).words);
+            } else if object != NIL {
                 set_tag(object, 0);
                 if is_undecided {
                     self.collector.nominate(object);

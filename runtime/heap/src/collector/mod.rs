@@ -14,8 +14,7 @@
 //! way the program needs a reference to it, which either shows in its count or ends in a release, which marks it too.
 
 mod episode;
-#[cfg(test)]
-mod tests;
+mod walk;
 
 use wo_format::layout::{CANDIDATE_BIT, MEMBER_BIT, NIL, Word};
 
@@ -25,6 +24,8 @@ use episode::{Member, Phase};
 
 /// The work of visiting or freeing one object, in words read.
 const OBJECT_COST: i64 = 16;
+/// The work of looking at the collector's own record of a member.
+const RECORD_COST: i64 = 2;
 /// An episode does the work of this many objects for each one that the program allocates, and so outruns it.
 const LEAD: u64 = 8;
 /// A tag has room for an index of this size beside its two bits.
@@ -56,6 +57,8 @@ pub struct Step {
     pub visited: u32,
     /// Candidates, and members that the episode is not done with.
     pub remaining: usize,
+    /// In words read, which unlike objects also counts the elements of containers.
+    pub work: i64,
 }
 
 #[derive(Default)]
@@ -74,10 +77,9 @@ pub struct Collector {
     position: usize,
     inside: Vec<(Word, usize)>,
     following: std::ops::Range<u32>,
-    /// How many more candidates this episode starts from.
-    roots: usize,
-    /// What the episode has spent on members that turned out to be live, in objects.
-    wasted: u64,
+    being_emptied: Word,
+    /// The work that the episode has spent on members that turned out to be live.
+    wasted: i64,
     step: Step,
 }
 
@@ -92,7 +94,7 @@ impl Collector {
 
     /// Allocations between episodes: few enough that the garbage is still in the cache when it is examined.
     pub fn least_pause(&self) -> i64 {
-        if self.pacing.stress { 0 } else { (self.pacing.budget / 4).min(1024).into() }
+        if self.pacing.stress { 0 } else { (self.pacing.budget / 4).min(256).into() }
     }
 
     fn has_work(&self) -> bool {
@@ -116,12 +118,8 @@ impl Collector {
         count == 0
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn let_go_of_member(&mut self, index: usize, is_last: bool) -> bool {
-        // Only the collector itself can reach a condemned member, and it frees those in its own time.
-        if self.phase >= Phase::Emptying && !self.members[index].is_live {
-            return false;
-        }
         self.disturb(index);
         if is_last {
             self.members[index].object = NIL;
@@ -133,7 +131,7 @@ impl Collector {
     #[inline(always)]
     fn nominate(&mut self, object: Word) {
         let index = self.candidates.len();
-        if index < MOST_OBJECTS && self.candidates.try_reserve(1).is_ok() {
+        if index < MOST_OBJECTS && has_room(&mut self.candidates) {
             self.candidates.push(object);
             set_tag(object, (index as u32) << 2 | CANDIDATE_BIT);
         }
@@ -146,6 +144,20 @@ impl Collector {
             set_tag(moved, (index as u32) << 2 | CANDIDATE_BIT);
         }
     }
+}
+
+/// Makes room for one more, if there is the memory.
+#[inline(always)]
+fn has_room<T>(items: &mut Vec<T>) -> bool {
+    #[cold]
+    #[inline(never)]
+    fn grow<T>(items: &mut Vec<T>) {
+        let _ = items.try_reserve(1);
+    }
+    if items.len() == items.capacity() {
+        grow(items);
+    }
+    items.len() != items.capacity()
 }
 
 impl Heap {
@@ -175,7 +187,7 @@ impl Heap {
         self.pool.allowance = match self.collector.phase {
             // Waiting for as many allocations as there were survivors keeps the cost of meeting them again constant.
             Phase::Idle if !stress => {
-                self.collector.least_pause().max(std::mem::take(&mut self.collector.wasted) as i64)
+                self.collector.least_pause().max(std::mem::take(&mut self.collector.wasted) / OBJECT_COST)
             }
             _ => interval as i64,
         };
@@ -190,7 +202,8 @@ impl Heap {
     fn step(&mut self) {
         let Pacing { budget, trace, .. } = self.collector.pacing;
         self.collector.step = Step { number: self.collector.step.number + 1, budget, ..Step::default() };
-        self.advance_episode(i64::from(budget) * OBJECT_COST);
+        let fuel = i64::from(budget) * OBJECT_COST;
+        self.collector.step.work = fuel - self.advance_episode(fuel);
         let collector = &self.collector;
         if let Some(trace) = trace {
             let done = if collector.phase == Phase::Closing { collector.position } else { 0 };

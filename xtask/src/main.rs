@@ -1,6 +1,8 @@
 //! The project's own tasks.
 
 mod accept;
+#[cfg(target_os = "linux")]
+mod bench;
 mod demo;
 mod fuzz;
 mod lint;
@@ -26,6 +28,9 @@ enum Task {
     Lint,
     /// Check a release build against the project's requirements, Valgrind included
     Accept,
+    /// Measure speed, memory, size and build time beside C, Go, Bun and Lua
+    #[cfg(target_os = "linux")]
+    Bench(bench::Args),
     /// Install Wasmtime, Bun and Deno under target/tools, for the tests
     Tools,
     /// Cross-build wovm into target/stubs, installing what that needs
@@ -43,6 +48,8 @@ fn main() -> Result<()> {
         Task::Test(args) => test::run(&shell, args),
         Task::Lint => lint::run(&shell),
         Task::Accept => accept::run(&shell),
+        #[cfg(target_os = "linux")]
+        Task::Bench(args) => bench::run(&shell, args),
         Task::Tools => tools::run(&shell),
         Task::Stubs(args) => stubs::run(&shell, args),
         Task::Fuzz(args) => fuzz::run(&shell, args),

@@ -2,9 +2,9 @@
 
 mod bytecode;
 mod commands;
+mod examples;
 mod explain;
 mod manifest;
-mod pricing;
 mod projects;
 mod test_command;
 

@@ -10,7 +10,9 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 
-/// Below this, a child's peak may be only the pages that it was forked with.
+use super::peak;
+
+/// Below this, a child's peak may be only the pages that it was forked with, and is measured in a second run.
 const LEAST_TRUSTED_PEAK: f64 = 2e6;
 
 /// A command line that can be run again and again.
@@ -44,7 +46,7 @@ impl Program {
     }
 
     /// Also gives what it printed.
-    pub fn run(&self) -> Result<(Usage, String)> {
+    fn run(&self) -> Result<(Usage, String)> {
         let mut command = self.command();
         // A spawned child shares our memory until it execs, and so inherits our peak. A hook forces a real fork,
         // which leaves it only the pages that we have written.
@@ -59,24 +61,25 @@ impl Program {
         let seconds = start.elapsed().as_secs_f64();
         read?;
         ensure!(status.success(), "{command:?} ended with {status}");
-        let peak_bytes = if peak_bytes < LEAST_TRUSTED_PEAK { self.small_peak()? } else { peak_bytes };
+        let peak_bytes =
+            if peak_bytes < LEAST_TRUSTED_PEAK { peak::at_exit(self.command())? } else { peak_bytes };
         Ok((Usage { seconds, peak_bytes }, output))
-    }
-
-    /// Runs it again under GNU time, which has far fewer pages to hand down than we do.
-    fn small_peak(&self) -> Result<f64> {
-        let mut time = Command::new("/usr/bin/time");
-        time.args(["-f", "%M"]).arg(&self.path).args(&self.arguments).current_dir(&self.directory);
-        let ran = time.output().context("install GNU time: `apt-get install time`")?;
-        let report = String::from_utf8_lossy(&ran.stderr);
-        ensure!(ran.status.success(), "{time:?} failed:\n{report}");
-        Ok(report.lines().last().unwrap_or_default().parse::<f64>()? * 1024.0)
     }
 
     /// A wrong answer is an error, however fast it came.
     pub fn run_expecting(&self, expected: &str) -> Result<Usage> {
         let (usage, output) = self.run()?;
         ensure!(output == expected, "{:?} printed\n{output}instead of\n{expected}", self.command());
+        Ok(usage)
+    }
+
+    /// Where no output is on record, the first program to run sets it for the others.
+    pub fn run_agreeing(&self, agreed: &mut Option<String>) -> Result<Usage> {
+        if let Some(expected) = agreed {
+            return self.run_expecting(expected);
+        }
+        let (usage, output) = self.run()?;
+        *agreed = Some(output);
         Ok(usage)
     }
 }

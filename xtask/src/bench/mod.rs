@@ -1,11 +1,18 @@
 //! `cargo xtask bench`: measures writeonce and its peers side by side, and prints Markdown tables.
 
+mod builds;
+mod collector;
 mod contender;
+mod generate;
+mod hello;
 mod measure;
+mod peak;
 mod programs;
+mod scaling;
+mod shapes;
 mod table;
 
-use std::path::{self, PathBuf};
+use std::path::{self, Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use clap::ValueEnum;
@@ -14,7 +21,8 @@ use xshell::Shell;
 
 use crate::demo::release_woc;
 use crate::stubs;
-use contender::Toolchains;
+use contender::{Contender, Toolchains};
+use measure::Program;
 
 const PROGRAMS: &str = "tests/bench";
 
@@ -37,6 +45,14 @@ pub struct Args {
 enum Section {
     /// Time and peak memory of the programs in tests/bench
     Programs,
+    /// Size, start-up time and memory of the smallest app
+    Hello,
+    /// Build time of a small program, and of large generated ones
+    Build,
+    /// The builtins' cost per item as their input grows
+    Scaling,
+    /// The cycle collector's pauses
+    Collector,
 }
 
 struct Bench<'a> {
@@ -72,6 +88,10 @@ pub fn run(shell: &Shell, args: Args) -> Result<()> {
         if args.sections.is_empty() || args.sections.contains(section) {
             match section {
                 Section::Programs => programs::run(&bench)?,
+                Section::Hello => hello::run(&bench)?,
+                Section::Build => builds::run(&bench)?,
+                Section::Scaling => scaling::run(&bench)?,
+                Section::Collector => collector::run(&bench)?,
             }
         }
     }
@@ -81,5 +101,11 @@ pub fn run(shell: &Shell, args: Args) -> Result<()> {
 impl Bench<'_> {
     fn folder(&self, name: &str) -> PathBuf {
         self.shell.current_dir().join(PROGRAMS).join(name)
+    }
+
+    /// Builds a folder that has no ports.
+    fn app(&self, name: &str, scratch: &Path) -> Result<Program> {
+        let app = self.toolchains.prepare(Contender::Native, &self.folder(name), scratch, &[])?;
+        Ok(app.expect("woc is never missing"))
     }
 }

@@ -190,19 +190,11 @@ impl Group {
     }
 }
 
-/// Nothing records the output at this size, so the ports have to agree with each other.
 fn memory_growth(bench: &Bench, folder: &Folder) -> Result<()> {
     const CONTENDERS: [Contender; 5] = [Native, C, Go, Bun, BunAot];
     eprintln!("Running {} at ten times its size", folder.name);
-    let mut agreed: Option<String> = None;
-    let runs = folder.race(bench, &CONTENDERS, 10 * folder.size, 1, |port| match &agreed {
-        Some(expected) => port.run_expecting(expected),
-        None => {
-            let (usage, output) = port.run()?;
-            agreed = Some(output);
-            Ok(usage)
-        }
-    })?;
+    let mut agreed = None;
+    let runs = folder.race(bench, &CONTENDERS, 10 * folder.size, 1, |port| port.run_agreeing(&mut agreed))?;
     let mut table = Table::new("Size", CONTENDERS.map(Contender::title));
     table.row(&folder.size.to_string(), CONTENDERS.map(|contender| cell(folder.peak(contender), size, None)));
     let cells = CONTENDERS.into_iter().zip(runs).map(|(contender, runs)| {

@@ -14,6 +14,7 @@
 
 mod builder;
 mod cfg;
+mod crowding;
 mod display;
 mod function;
 mod held;
@@ -26,6 +27,7 @@ mod verify;
 
 pub use builder::Builder;
 pub use cfg::Cfg;
+pub use crowding::crowded_values;
 pub use function::{Block, BlockId, Function, Inst, Site, SiteId, Terminator, Value, ValueKind, Variable};
 pub use held::Held;
 pub use loops::{Loop, Loops};

@@ -29,6 +29,7 @@ pub fn function(writer: &mut Writer, id: FunctionId) {
         function,
         unwinds,
         blocks: function.block_ids().map(|_| writer.block()).collect(),
+        homes: wo_ir::crowded_values(function).into_iter().map(|value| (value, writer.word_slot())).collect(),
         writer,
         values: vec![None; function.value_count()],
         conditions: FxHashMap::default(),
@@ -56,6 +57,8 @@ struct Translator<'a, 'w> {
     is_hot: bool,
     blocks: Vec<Block>,
     values: Vec<Option<ir::Value>>,
+    /// The values that live in the frame, out of the register allocator's sight.
+    homes: FxHashMap<Value, StackSlot>,
     /// The flag that a comparison gave, which a branch can test without making a word of it.
     conditions: FxHashMap<Value, ir::Value>,
     cells: FxHashMap<Value, StackSlot>,
@@ -73,6 +76,7 @@ impl Translator<'_, '_> {
         for (parameter, &word) in self.function.parameters().iter().zip(&self.writer.parameters) {
             self.values[parameter.index()] = Some(word);
         }
+        self.function.parameters().iter().for_each(|&parameter| self.send_home(parameter));
         for (block, &translated) in self.function.blocks.iter().zip(&self.blocks).skip(1) {
             for &parameter in &block.parameters {
                 let ty = register_type(self.function.ty(parameter));
@@ -99,6 +103,9 @@ impl Translator<'_, '_> {
     fn block(&mut self, block: BlockId) {
         let function = self.function;
         self.writer.builder.switch_to_block(self.blocks[block.index()]);
+        if block != BlockId::ENTRY {
+            function[block].parameters.iter().for_each(|&parameter| self.send_home(parameter));
+        }
         self.handler = function[block].handler;
         let always_traps = matches!(function[block].terminator, Terminator::Unreachable);
         self.is_hot = !always_traps && (function.runs_often || self.loops.depth(block) > 0);
@@ -116,9 +123,17 @@ impl Translator<'_, '_> {
             if let (Some(word), Some(result)) = (self.inst(inst), inst.result) {
                 self.values[result.index()] =
                     Some(self.writer.coerce(word, register_type(function.ty(result))));
+                self.send_home(result);
             }
         }
         self.terminator(&function[block].terminator);
+    }
+
+    fn send_home(&mut self, value: Value) {
+        if let (Some(&home), Some(word)) = (self.homes.get(&value), self.values[value.index()]) {
+            self.writer.ins().stack_store(I64, word, home, 0);
+            self.conditions.remove(&value);
+        }
     }
 
     /// A value in the kind of register that `ty` needs.
@@ -130,6 +145,7 @@ impl Translator<'_, '_> {
                 let texts = self.writer.load_from_runtime(offset::TEXTS);
                 self.writer.load(texts, text.0 * WORD_BYTES)
             }
+            _ if let Some(&home) = self.homes.get(&value) => self.writer.ins().stack_load(I64, ty, home, 0),
             ValueKind::View | ValueKind::Owned => {
                 let word = self.values[value.index()].expect("a value is defined before it is used");
                 self.writer.coerce(word, ty)

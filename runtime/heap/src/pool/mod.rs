@@ -49,6 +49,8 @@ pub struct Pool {
     /// The words held from the system, and how many there may be before it is worth a sweep.
     footprint: usize,
     sweep_at: usize,
+    /// Room that is never written, and is given up when memory runs out: for a sweep's bitmap, and for `catch` to work in.
+    ballast: Vec<Word>,
     audit: Audit,
 }
 
@@ -73,6 +75,7 @@ impl Pool {
             cache: Cache::default(),
             footprint: 0,
             sweep_at: sweep::LEAST_GROWTH,
+            ballast: Vec::new(),
             audit: Audit::default(),
         }
     }
@@ -108,13 +111,13 @@ impl Pool {
     #[inline(never)]
     fn allocate_slowly(&mut self, words: usize, zeroed: bool) -> Allocated {
         if words <= self.pooled {
-            return self.refill(class_of(words));
+            return self.refill(class_of(words)).inspect_err(|_| self.ballast = Vec::new());
         }
         let block = match self.is_audited() {
             true => self.audit.allocate(words, zeroed),
             false => self.allocate_large(words, zeroed),
         };
-        block.inspect(|_| self.charge(words))
+        block.inspect(|_| self.charge(words)).inspect_err(|_| self.ballast = Vec::new())
     }
 
     fn charge(&mut self, words: usize) {
@@ -184,6 +187,9 @@ impl Pool {
         self.chunks.insert(self.chunks.partition_point(|other| other.start < chunk.start), chunk);
         self.footprint += words;
         self.add_spare(chunk);
+        if self.footprint > sweep::LEAST_GROWTH {
+            let _ = self.ballast.try_reserve_exact(self.footprint / 64 + 4 * FIRST_CHUNK_WORDS);
+        }
         Ok(())
     }
 

@@ -3,6 +3,7 @@
 pub mod arithmetic;
 pub mod builtins;
 mod fingerprint;
+pub mod float;
 pub mod graph;
 mod id;
 pub mod image;

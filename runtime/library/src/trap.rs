@@ -3,9 +3,9 @@
 use std::collections::TryReserveError;
 use std::{fmt, io};
 
+use wo_format::float::Shortest;
 use wo_format::trap::TrapCode;
 
-use crate::notation::float::Shortest;
 use crate::system;
 
 pub type Fallible<T> = Result<T, Trap>;

@@ -2,10 +2,11 @@
 
 use std::cmp::Ordering;
 
+use wo_format::float::Shortest;
+
 use crate::Runtime;
 use crate::notation::characters::trimmed_range;
 use crate::notation::fixed::EXACT_DECIMALS;
-use crate::notation::float::Shortest;
 use crate::notation::{self, parse};
 use crate::objects::{Text, clamp};
 use crate::trap::Fallible;

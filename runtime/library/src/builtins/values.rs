@@ -1,5 +1,6 @@
 //! What works on a value of any type.
 
+use wo_format::float::Shortest;
 use wo_format::layout::Word;
 use wo_format::types::TypeId;
 use wo_heap::Heap;
@@ -8,7 +9,6 @@ use super::bytes::HEX_DIGITS;
 use crate::Runtime;
 use crate::buffer::Buffer;
 use crate::notation::characters;
-use crate::notation::float::Shortest;
 use crate::objects::{Text, Value};
 use crate::trap::Fallible;
 

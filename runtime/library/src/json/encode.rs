@@ -1,5 +1,6 @@
 //! A value as JSON.
 
+use wo_format::float::Shortest;
 use wo_format::layout::Word;
 use wo_format::types::{Field, TypeId};
 use wo_heap::Heap;
@@ -8,7 +9,6 @@ use super::scanner::Scanner;
 use super::{MAX_DEPTH, plain_run};
 use crate::buffer::Buffer;
 use crate::builtins::bytes::{HEX_DIGITS, to_base64};
-use crate::notation::float::Shortest;
 use crate::objects::{Object, Value};
 use crate::trap::{Fallible, trap};
 

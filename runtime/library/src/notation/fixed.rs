@@ -1,6 +1,6 @@
 //! A Float with a given number of decimals: its exact value, rounded half to even, as C's `%.*f`.
 
-use super::float::non_finite_name;
+use wo_format::float::non_finite_name;
 
 /// No Float has a digit other than zero after this many decimals.
 pub const EXACT_DECIMALS: usize = 1074;

@@ -3,7 +3,6 @@
 pub mod calendar;
 pub mod characters;
 pub mod fixed;
-pub mod float;
 pub mod parse;
 pub mod path;
 pub mod swar;

@@ -1,4 +1,4 @@
-//! A Float as the fewest digits that read back the same.
+//! A Float as the fewest digits that read back the same. Constants are folded with it too, so they print as values do.
 
 use std::ops::RangeInclusive;
 
@@ -26,7 +26,9 @@ impl Shortest {
             None => spelling.push(printed),
             Some(from_end) => {
                 let (mantissa, exponent) = printed.split_at(printed.len() - from_end - 1);
-                spelling.push_scientific(mantissa, super::parse::int(&exponent[1..]).unwrap_or(0) as i32);
+                let digits = exponent.iter().filter(|byte| byte.is_ascii_digit());
+                let size = digits.fold(0, |size, digit| 10 * size + i32::from(digit - b'0'));
+                spelling.push_scientific(mantissa, if exponent[1] == b'-' { -size } else { size });
             }
         }
         spelling

@@ -1,5 +1,7 @@
 //! Declared types, and the meaning of a type as it is written.
 
+use rustc_hash::FxHashSet;
+use wo_format::type_graph::parts;
 use wo_format::types::{Class, Field, Interface, LIBRARY_RECORDS, Type, TypeId, Union, Variant};
 use wo_syntax::{Code, Diagnostic, FileId, ast};
 
@@ -254,13 +256,18 @@ impl<'a> Declarations<'a> {
         matches!(self.types[ty], Type::Union(union) if self.types[union].is_bare())
     }
 
-    /// An interface that `ty` is, or is a container of.
+    /// An interface that `ty` is, or holds at any depth.
     pub fn interface_within(&self, ty: TypeId) -> Option<TypeId> {
-        match self.types[ty] {
-            Type::Interface(_) => Some(ty),
-            Type::Optional(inner) | Type::List(inner) | Type::Map(_, inner) => self.interface_within(inner),
-            _ => None,
+        let (mut seen, mut open) = (FxHashSet::default(), vec![ty]);
+        while let Some(ty) = open.pop() {
+            if matches!(self.types[ty], Type::Interface(_)) {
+                return Some(ty);
+            }
+            open.extend(
+                parts(&self.types, ty).into_iter().rev().filter(|&part| seen.insert(part)).map(TypeId),
+            );
         }
+        None
     }
 
     pub fn is_gc(&self, ty: TypeId) -> bool {

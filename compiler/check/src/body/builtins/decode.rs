@@ -45,7 +45,8 @@ impl<'a> Checker<'_, 'a> {
         if let Some(interface) = self.program.interface_within(ty) {
             let message = format!("JSON cannot be decoded as the interface `{}`", self.type_name(interface));
             let help = "decode into a class, or into a union with a variant for each case";
-            self.report(Diagnostic::new(Code::TypeMismatch, target.span, message).help(help));
+            let error = Diagnostic::new(Code::TypeMismatch, target.span, message).help(help);
+            self.report(if interface == ty { error } else { error.label("this holds one") });
         }
         // Defaults run, and they can call anything.
         self.flow.disturb();

@@ -1,14 +1,20 @@
 //! Constants: each is checked like any expression, and its typed tree is then folded to a value.
 
+use std::cell::Cell;
 use std::cmp::Ordering;
+use std::sync::Arc;
 
 use wo_format::arithmetic;
+use wo_format::float::Shortest;
 use wo_format::types::TypeId;
 use wo_syntax::{Code, Diagnostic, Span, ast};
 
 use crate::body;
 use crate::declarations::Declarations;
 use crate::typed::{ArithmeticOp, Builtin, Callee, CompareOp, Expr, ExprKind};
+
+/// The most Text that all constants together may make by joining. Each line can double it, so there has to be an end.
+pub const MAX_JOINED_BYTES: usize = 256 << 20;
 
 wo_format::define_id! { ConstantId; }
 
@@ -38,7 +44,7 @@ pub enum Value {
     Int(i64),
     Float(f64),
     Bool(bool),
-    Text(Vec<u8>),
+    Text(Arc<[u8]>),
 }
 
 impl Value {
@@ -47,7 +53,7 @@ impl Value {
             Value::Int(value) => (TypeId::INT, ExprKind::Int(*value)),
             Value::Float(value) => (TypeId::FLOAT, ExprKind::Float(*value)),
             Value::Bool(value) => (TypeId::BOOL, ExprKind::Bool(*value)),
-            Value::Text(text) => (TypeId::TEXT, ExprKind::Text(text[..].into())),
+            Value::Text(text) => (TypeId::TEXT, ExprKind::Text(text.clone())),
         }
     }
 }
@@ -69,27 +75,40 @@ pub fn fold_all(declarations: &mut Declarations, diagnostics: &mut Vec<Diagnosti
 }
 
 /// Why an expression has no value at compile time.
-pub struct NotConstant {
-    pub span: Span,
-    reason: &'static str,
+pub enum NotConstant {
+    Unknown(Span),
+    Traps(Span),
+    TooLarge(Span),
 }
 
 impl NotConstant {
     pub fn report(&self, name: &str) -> Diagnostic {
-        Diagnostic::new(Code::CannotLower, self.span, format!("the constant `{name}` cannot be computed"))
-            .label(self.reason)
+        let (span, reason) = match *self {
+            Self::Unknown(span) => (span, "this is not known at compile time"),
+            Self::Traps(span) => (span, "this would trap"),
+            Self::TooLarge(span) => {
+                let message =
+                    format!("with `{name}`, constants join more than {} MiB of Text", MAX_JOINED_BYTES >> 20);
+                return Diagnostic::new(Code::Limit, span, message)
+                    .help("make it at run time, or embed it as an asset");
+            }
+        };
+        Diagnostic::new(Code::CannotLower, span, format!("the constant `{name}` cannot be computed"))
+            .label(reason)
             .note("a constant is a number, a Bool or a Text, made of literals, operators and other constants")
     }
 }
 
-pub fn fold(expr: &Expr) -> Result<Value, NotConstant> {
-    let unknown = || NotConstant { span: expr.span, reason: "this is not known at compile time" };
+/// `room` is how many more bytes of Text may be made.
+pub fn fold(expr: &Expr, room: &Cell<usize>) -> Result<Value, NotConstant> {
+    let unknown = || NotConstant::Unknown(expr.span);
+    let fold = |operand| fold(operand, room);
     let truth = |operand| Ok(fold(operand)? == Value::Bool(true));
     Ok(match &expr.kind {
         ExprKind::Int(value) => Value::Int(*value),
         ExprKind::Float(value) => Value::Float(*value),
         ExprKind::Bool(value) => Value::Bool(*value),
-        ExprKind::Text(text) => Value::Text(text.to_vec()),
+        ExprKind::Text(text) => Value::Text(text.clone()),
         ExprKind::Negate(operand) => match fold(operand)? {
             Value::Int(value) => Value::Int(value.wrapping_neg()),
             Value::Float(value) => Value::Float(-value),
@@ -103,15 +122,17 @@ pub fn fold(expr: &Expr) -> Result<Value, NotConstant> {
             Value::Bool(operands.iter().try_fold(false, |any, next| Ok(any || truth(next)?))?)
         }
         ExprKind::Arithmetic { first, rest } => rest.iter().try_fold(fold(first)?, |left, step| {
-            let traps = NotConstant { span: step.op_span.to(step.operand.span), reason: "this would trap" };
+            let traps = NotConstant::Traps(step.op_span.to(step.operand.span));
             apply(step.op, left, fold(&step.operand)?).ok_or(traps)
         })?,
         ExprKind::Compare { op, left, right } => {
             Value::Bool(holds(*op, fold(left)?.partial_cmp(&fold(right)?)))
         }
         ExprKind::Concat(parts) => {
-            let parts: Result<Vec<_>, _> = parts.iter().map(|part| fold(part).map(into_text)).collect();
-            Value::Text(parts?.concat())
+            let parts = parts.iter().map(|part| fold(part).map(into_text)).collect::<Result<Vec<_>, _>>()?;
+            let left = parts.iter().try_fold(room.get(), |left, part| left.checked_sub(part.len()));
+            room.set(left.ok_or(NotConstant::TooLarge(expr.span))?);
+            Value::Text(parts.concat().into())
         }
         ExprKind::Call { callee: Callee::Builtin(builtin), args } => {
             let args: Result<Vec<_>, _> = args.iter().map(fold).collect();
@@ -181,22 +202,11 @@ fn call(builtin: Builtin, args: &[Value]) -> Option<Value> {
     })
 }
 
-fn into_text(value: Value) -> Vec<u8> {
+fn into_text(value: Value) -> Arc<[u8]> {
     match value {
-        Value::Int(value) => value.to_string().into(),
-        Value::Float(value) => float_text(value).into(),
-        Value::Bool(value) => value.to_string().into(),
+        Value::Int(value) => value.to_string().as_bytes().into(),
+        Value::Float(value) => Shortest::of(value)[..].into(),
+        Value::Bool(value) => value.to_string().as_bytes().into(),
         Value::Text(text) => text,
-    }
-}
-
-/// A Float as a running program prints it.
-fn float_text(value: f64) -> String {
-    let scientific = format!("{value:e}");
-    let Some((digits, exponent)) = scientific.split_once('e') else { return scientific.to_lowercase() };
-    match exponent.parse::<i32>() {
-        Ok(exponent @ (..-6 | 21..)) => format!("{digits}e{exponent:+03}"),
-        _ if value.fract() == 0.0 => format!("{value}.0"),
-        _ => value.to_string(),
     }
 }

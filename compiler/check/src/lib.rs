@@ -50,7 +50,7 @@ pub fn check<'a>(
         ids.clone().map(|id| body::check_function(&mut declarations, id, None)).unzip();
     let mut writes = Writes::new(summaries, declarations.method_tables());
     for (id, body) in ids.clone().zip(&mut bodies) {
-        if body.assumptions.iter().any(|assumption| writes.find(assumption).is_some()) {
+        if !body.assumptions.iter().all(|assumption| writes.bears_out(assumption)) {
             (*body, _) = body::check_function(&mut declarations, id, Some(&mut writes));
         }
     }

@@ -4,7 +4,7 @@
 //! exactly the parameter's type. The first may miss a write, since a narrowing that outlives a call is checked at run
 //! time. The second may not, so aliases are followed too.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 use wo_syntax::Span;
 
@@ -43,17 +43,68 @@ pub struct Question {
     pub overwrite: Overwrite,
 }
 
+/// What a body takes for granted until its callees have been checked.
+pub enum Assumption {
+    AnswerIsNo(Question),
+    /// The callee touches no field of this parameter. It stands for a question about each path inside the argument.
+    Untouched(Callee, LocalId),
+}
+
+/// The fields of a parameter that a callee may write or lend, or do so inside. No other is worth a question.
+pub enum Touched {
+    Any,
+    Only(Vec<u32>),
+}
+
 pub struct Writes {
     /// By function, sorted by local.
     uses: Vec<Vec<Use>>,
     method_tables: Vec<MethodTable>,
     answered_no: FxHashSet<Question>,
+    touched: FxHashMap<(Callee, LocalId), Touched>,
 }
 
 impl Writes {
     pub fn new(mut uses: Vec<Vec<Use>>, method_tables: Vec<MethodTable>) -> Writes {
         uses.iter_mut().for_each(|uses| uses.sort_by_key(|place| place.local));
-        Writes { uses, method_tables, answered_no: FxHashSet::default() }
+        Writes { uses, method_tables, answered_no: FxHashSet::default(), touched: FxHashMap::default() }
+    }
+
+    pub fn bears_out(&mut self, assumption: &Assumption) -> bool {
+        match *assumption {
+            Assumption::AnswerIsNo(ref question) => self.find(question).is_none(),
+            Assumption::Untouched(callee, param) => {
+                matches!(self.touched(callee, param), Touched::Only(fields) if fields.is_empty())
+            }
+        }
+    }
+
+    pub fn touched(&mut self, callee: Callee, param: LocalId) -> &Touched {
+        if !self.touched.contains_key(&(callee, param)) {
+            self.touched.insert((callee, param), self.gather_touched(callee, param));
+        }
+        &self.touched[&(callee, param)]
+    }
+
+    /// Follows the parameter wherever it is lent as a whole.
+    fn gather_touched(&self, callee: Callee, param: LocalId) -> Touched {
+        let (mut fields, mut seen, mut open) = (Vec::new(), FxHashSet::default(), vec![(callee, param)]);
+        while let Some((callee, local)) = open.pop() {
+            if !seen.insert((callee, local)) {
+                continue;
+            }
+            open.extend(self.implementations(callee).map(|method| (method, local)));
+            for place in self.uses_of(callee, local) {
+                match (place.fields.first(), place.lent_to) {
+                    (Some(&field), _) => fields.push(field),
+                    (None, Some(borrower)) => open.push(borrower),
+                    (None, None) => return Touched::Any,
+                }
+            }
+        }
+        fields.sort_unstable();
+        fields.dedup();
+        Touched::Only(fields)
     }
 
     /// A write that makes the answer yes.
@@ -74,18 +125,10 @@ impl Writes {
 
     /// Looks at the callee's own writes, and adds to `open` what to ask of those that it lends the place to.
     fn find_in_callee(&self, question: &Question, open: &mut Vec<Question>) -> Option<Span> {
-        let uses = match question.callee {
-            Callee::Function(function) => &self.uses[function.index()],
-            Callee::Interface { interface, method } => {
-                let classes = &self.method_tables[interface.index()].implementations;
-                let functions = classes.iter().map(|class| Callee::Function(class.methods[method as usize]));
-                open.extend(functions.map(|callee| Question { callee, ..question.clone() }));
-                return None;
-            }
-            Callee::Builtin(_) | Callee::SortBy { .. } => return None,
-        };
-        let first = uses.partition_point(|place| place.local < question.local);
-        for place in uses[first..].iter().take_while(|place| place.local == question.local) {
+        open.extend(
+            self.implementations(question.callee).map(|callee| Question { callee, ..question.clone() }),
+        );
+        for place in self.uses_of(question.callee, question.local) {
             let Some(rest) = question.fields.strip_prefix(&place.fields[..]) else { continue };
             if rest.is_empty() && place.overwrite < question.overwrite {
                 continue;
@@ -94,5 +137,23 @@ impl Writes {
             open.push(Question { callee, local, fields: rest.into(), overwrite: question.overwrite });
         }
         None
+    }
+
+    /// The methods that a call through an interface may reach. There are none for any other callee.
+    fn implementations(&self, callee: Callee) -> impl Iterator<Item = Callee> {
+        let (classes, method) = match callee {
+            Callee::Interface { interface, method } => {
+                (&self.method_tables[interface.index()].implementations[..], method as usize)
+            }
+            _ => (&[][..], 0),
+        };
+        classes.iter().map(move |class| Callee::Function(class.methods[method]))
+    }
+
+    fn uses_of(&self, callee: Callee, local: LocalId) -> &[Use] {
+        let Callee::Function(function) = callee else { return &[] };
+        let uses = &self.uses[function.index()];
+        &uses[uses.partition_point(|place| place.local < local)
+            ..uses.partition_point(|place| place.local <= local)]
     }
 }

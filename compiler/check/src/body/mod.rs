@@ -34,7 +34,7 @@ use wo_syntax::{Code, Diagnostic, FileId, Span, ast};
 use crate::constants::{self, ConstantId, State};
 use crate::declarations::{Declarations, FunctionBody, Signature};
 use crate::typed::*;
-use crate::writes::{Question, Use, Writes};
+use crate::writes::{Assumption, Question, Use, Writes};
 
 /// The type that an expression is probably wanted as. `NEVER` says that an error has made it unknown.
 type Hint = Option<TypeId>;
@@ -44,8 +44,8 @@ const UNKNOWN: Hint = Some(TypeId::NEVER);
 pub struct CheckedBody {
     pub function: Function,
     pub diagnostics: Vec<Diagnostic>,
-    /// What it took the answer to be no to, for want of [`Writes`].
-    pub assumptions: Vec<Question>,
+    /// What it took for granted, for want of [`Writes`].
+    pub assumptions: Vec<Assumption>,
 }
 
 struct Checker<'c, 'a> {
@@ -64,7 +64,7 @@ struct Checker<'c, 'a> {
     optional_lets: FxHashSet<Span>,
 
     writes: Option<&'c mut Writes>,
-    assumptions: Vec<Question>,
+    assumptions: Vec<Assumption>,
     uses: Vec<Use>,
     /// The constants that were named before they had been folded.
     awaited: Vec<ConstantId>,
@@ -116,7 +116,7 @@ pub fn check_constant(
     }
     let failed = checker.failed();
     diagnostics.append(&mut checker.diagnostics);
-    Ok(match constants::fold(&value) {
+    Ok(match constants::fold(&value, &checker.program.room_for_text) {
         _ if failed => State::Failed,
         Ok(value) => State::Folded(value),
         Err(fault) => {
@@ -219,7 +219,7 @@ impl<'c, 'a> Checker<'c, 'a> {
         match &mut self.writes {
             Some(writes) => writes.find(&question),
             None => {
-                self.assumptions.push(question);
+                self.assumptions.push(Assumption::AnswerIsNo(question));
                 None
             }
         }

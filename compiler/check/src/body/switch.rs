@@ -133,11 +133,11 @@ impl<'a> Checker<'_, 'a> {
             }
             _ => self.coerce(value, subject.ty, Reason::Earlier(subject.span)),
         };
-        match fold(&value) {
+        match fold(&value, &self.program.room_for_text) {
             _ if value.ty == TypeId::NEVER && self.flow.is_reachable() => self.tainted = true,
             Ok(Value::Int(value)) => return Some(Label::Int(value)),
             Ok(Value::Bool(value)) => return Some(Label::Bool(value)),
-            Ok(Value::Text(text)) => return Some(Label::Text(text.into())),
+            Ok(Value::Text(text)) => return Some(Label::Text(text[..].into())),
             _ => self.report(
                 error("a label must be a literal or a constant".into()).help("compare with `if` instead"),
             ),

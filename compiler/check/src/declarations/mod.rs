@@ -3,6 +3,7 @@
 mod functions;
 mod interfaces;
 mod modules;
+mod partition;
 mod records;
 mod types;
 
@@ -22,7 +23,7 @@ use wo_format::types::{TypeId, Types};
 use wo_syntax::{Code, Diagnostic, FileId, Sources, Span, ast};
 
 use crate::Options;
-use crate::constants::{Constant, ConstantId};
+use crate::constants::{Constant, ConstantId, MAX_JOINED_BYTES};
 use crate::typed::FunctionId;
 
 /// Names, and where each is declared.
@@ -102,6 +103,8 @@ pub struct Declarations<'a> {
     conformance: FxHashMap<(TypeId, TypeId), interfaces::Conformance>,
 
     pub constants: Vec<Constant<'a>>,
+    /// How many more bytes of Text constants may make.
+    pub room_for_text: Cell<usize>,
     /// By class, or none at top level.
     pub constant_names: Namespace<(Option<TypeId>, &'a str), ConstantId>,
 
@@ -134,6 +137,7 @@ impl<'a> Declarations<'a> {
             interfaces: Vec::new(),
             conformance: FxHashMap::default(),
             constants: Vec::new(),
+            room_for_text: Cell::new(MAX_JOINED_BYTES),
             constant_names: Namespace::default(),
             functions: Vec::new(),
             function_names: Namespace::default(),

@@ -1,14 +1,14 @@
 //! Records are structural: two with the same fields in the same order are one type.
 
 use rustc_hash::FxHashMap;
-use wo_format::graph::strongly_connected;
 use wo_format::types::{Class, TypeId};
 use wo_syntax::ast;
 
+use super::partition::refine;
 use super::types::library_records;
 use super::{Declarations, TypeSyntax};
 
-/// The fields of a record, or of records that mention one another, written out in prefix order.
+/// The fields of a record, written out in prefix order.
 type Shape<'a> = Vec<Part<'a>>;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -21,42 +21,45 @@ enum Part<'a> {
     Type(TypeId),
     /// A record that has no type yet, by its declaration.
     Pending(usize),
-    /// One of the records of this very shape, by its position.
-    Member(usize),
+    /// Some record, whichever it is.
+    AnyRecord,
 }
 
 impl<'a> Declarations<'a> {
-    /// Gives each record its type, after those that it mentions.
+    /// Gives each record its type. Two are taken to be the same until their fields, at some depth, tell them apart.
     pub(super) fn identify_records(&mut self) {
         let shapes: Vec<Shape> = (0..self.type_decls.len()).map(|index| self.shape(index)).collect();
-        let pending = |part: &Part| if let Part::Pending(index) = *part { Some(index as u32) } else { None };
-        let mentions: Vec<Vec<u32>> =
-            shapes.iter().map(|shape| shape.iter().filter_map(pending).collect()).collect();
+        // The library's records hold no records, so their shapes alone identify them.
+        let library: FxHashMap<Shape, TypeId> = library_records()
+            .map(|(ty, fields)| {
+                let parts = fields.iter().flat_map(|&(name, ty)| [Part::Field(name), Part::Type(ty)]);
+                ([Part::Record].into_iter().chain(parts).collect(), ty)
+            })
+            .collect();
+        let from_library: Vec<_> = shapes.iter().map(|shape| library.get(shape).copied()).collect();
 
-        let mut known: FxHashMap<Shape, Vec<TypeId>> = FxHashMap::default();
-        for (ty, fields) in library_records() {
-            let parts = fields.iter().flat_map(|&(name, ty)| [Part::Field(name), Part::Type(ty)]);
-            known.insert([Part::Record].into_iter().chain(parts).collect(), vec![ty]);
-        }
-        strongly_connected(&mentions, |group| {
-            let mut group: Vec<usize> = group.iter().map(|&index| index as usize).collect();
-            group.retain(|&index| !shapes[index].is_empty());
-            group.sort_unstable();
-            let settle = |&part: &Part<'a>| match part {
-                Part::Pending(index) => {
-                    group.binary_search(&index).map_or(Part::Type(self.type_decls[index].ty), Part::Member)
-                }
-                part => part,
+        let mut outlines = FxHashMap::default();
+        let mut mentions = vec![Vec::new(); shapes.len()];
+        let by_outline = shapes.iter().zip(&mut mentions).map(|(shape, mentions)| {
+            let blur = |&part: &Part<'a>| {
+                let Part::Pending(index) = part else { return part };
+                from_library[index].map(Part::Type).unwrap_or_else(|| {
+                    mentions.push(index);
+                    Part::AnyRecord
+                })
             };
-            let shape = group.iter().flat_map(|&index| &shapes[index]).map(settle).collect();
-            let types = known.entry(shape).or_insert_with(|| {
-                let names = group.iter().map(|&index| self.type_decls[index].name.text.into());
-                names.map(|name| self.types.add_class(Class { name, ..Class::default() })).collect()
-            });
-            for (&index, &ty) in group.iter().zip(&*types) {
-                self.type_decls[index].ty = ty;
-            }
+            let next = outlines.len();
+            *outlines.entry(shape.iter().map(blur).collect::<Shape>()).or_insert(next)
         });
+        let groups = refine(by_outline.collect(), &mentions);
+
+        let mut types = FxHashMap::default();
+        for index in (0..shapes.len()).filter(|&index| !shapes[index].is_empty()) {
+            let record = &mut self.type_decls[index];
+            let new = || self.types.add_class(Class { name: record.name.text.into(), ..Class::default() });
+            record.ty =
+                from_library[index].unwrap_or_else(|| *types.entry(groups[index]).or_insert_with(new));
+        }
     }
 
     /// Empty for anything but a record.

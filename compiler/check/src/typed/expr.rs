@@ -1,5 +1,7 @@
 //! Expressions of the typed tree.
 
+use std::sync::Arc;
+
 use wo_format::types::{InterfaceId, TypeId};
 use wo_syntax::Span;
 
@@ -18,7 +20,7 @@ pub enum ExprKind {
     Int(i64),
     Float(f64),
     Bool(bool),
-    Text(Box<[u8]>),
+    Text(Arc<[u8]>),
     /// Of an optional type, or of `json.Value`.
     Nil,
 

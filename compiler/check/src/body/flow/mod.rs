@@ -14,7 +14,7 @@ use wo_format::types::TypeId;
 use wo_syntax::Span;
 
 use crate::typed::{Expr, ExprKind, LocalId, NilCheck};
-use crate::writes::Fields;
+use crate::writes::{Fields, Touched};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Step {
@@ -94,18 +94,25 @@ impl Flow {
         self.paths[self.find(place)?.index()].ended_by
     }
 
-    /// The narrowed paths that lie strictly inside `path`, with the fields that lead there.
-    fn narrowed_inside(&self, path: PathId) -> Vec<(PathId, Fields)> {
+    /// The narrowed paths that lie in the touched fields of `path`, with the fields that lead there.
+    fn narrowed_inside(&self, path: PathId, touched: &Touched) -> Vec<(PathId, Fields)> {
+        let start = |&(field, child): &(u32, PathId)| (child, Fields::from_slice(&[field]));
+        let children = &self.paths[path.index()].children;
+        // Either list may be long, so the shorter one is walked.
+        let mut open: Vec<_> = match touched {
+            Touched::Only(fields) if fields.len() < children.len() => {
+                let child = |&field: &u32| Some(start(&(field, *self.ids.get(&Step::Field(path, field))?)));
+                fields.iter().filter_map(child).collect()
+            }
+            _ => children.iter().map(start).collect(),
+        };
         let mut found = Vec::new();
-        let mut open = vec![(path, Fields::new())];
-        while let Some((parent, fields)) = open.pop() {
-            for &(field, child) in &self.paths[parent.index()].children {
-                let mut fields = fields.clone();
-                fields.push(field);
-                if self.facts.narrowed.contains(child) {
-                    found.push((child, fields.clone()));
-                }
-                open.push((child, fields));
+        while let Some((inner, fields)) = open.pop() {
+            for &(field, child) in &self.paths[inner.index()].children {
+                open.push((child, fields.iter().copied().chain([field]).collect()));
+            }
+            if self.facts.narrowed.contains(inner) {
+                found.push((inner, fields));
             }
         }
         found

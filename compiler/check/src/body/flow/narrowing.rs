@@ -8,7 +8,7 @@ use crate::body::Checker;
 use crate::body::places::{container_mut, field_path, unconverted};
 use crate::body::scope::Role;
 use crate::typed::{Callee, Expr, ExprKind, LocalId, Mode, NilCheck};
-use crate::writes::{Overwrite, Question, Use};
+use crate::writes::{Assumption, Overwrite, Question, Use};
 
 impl Checker<'_, '_> {
     /// None if the place is not a local or a field path.
@@ -128,8 +128,12 @@ impl Checker<'_, '_> {
 
     /// `place` is a receiver or a plain argument, through which the callee may still write fields.
     pub(in crate::body) fn note_shared_argument(&mut self, place: &Expr, callee: Callee, param: LocalId) {
-        let Some(path) = self.flow.find(place) else { return };
-        for (inner, fields) in self.flow.narrowed_inside(path) {
+        let path = self.flow.find(place).filter(|path| !self.flow.paths[path.index()].children.is_empty());
+        let Some(path) = path else { return };
+        let Some(writes) = &mut self.writes else {
+            return self.assumptions.push(Assumption::Untouched(callee, param));
+        };
+        for (inner, fields) in self.flow.narrowed_inside(path, writes.touched(callee, param)) {
             if let Some(write) =
                 self.ask(Question { callee, local: param, fields, overwrite: Overwrite::Anything })
             {

@@ -12,6 +12,10 @@ use crate::draft::{ARGUMENT, Draft, Label, Register, Step};
 
 pub type Position = u32;
 
+/// Exact lifetimes cost registers times blocks. Once a function has had this many visits for each of its blocks, a register
+/// that needs more than this many of its own gets an estimate instead.
+const VISITS: usize = 64;
+
 /// Ascending ranges that do not touch.
 #[derive(Clone, Default)]
 pub struct Lifetime(SmallVec<[Range<Position>; 1]>);
@@ -64,7 +68,11 @@ pub fn lifetimes(draft: &Draft) -> Vec<Lifetime> {
     let mut scan = Scan { graph: &graph, registers: vec![Usage::default(); draft.register_count as usize] };
     draft.parameters.iter().for_each(|&parameter| scan.write(parameter, draft.order[0], 0));
     numbered(draft).for_each(|(position, label, step)| scan.step(step, label, position));
-    let mut walk = Walk { graph: &graph, marks: vec![Mark::default(); draft.blocks.len()] };
+    let mut walk = Walk {
+        graph: &graph,
+        marks: vec![Mark::default(); draft.blocks.len()],
+        budget: VISITS * draft.blocks.len(),
+    };
     (1..).zip(scan.registers).map(|(turn, usage)| walk.complete(turn, usage)).collect()
 }
 
@@ -73,6 +81,8 @@ struct Graph {
     predecessors: Vec<SmallVec<[Label; 2]>>,
     /// The blocks whose traps go to each block.
     protected: Vec<Vec<Label>>,
+    /// The stretches that jumps backwards span. Control never returns to before one, once it is past it.
+    circuits: Lifetime,
 }
 
 impl Graph {
@@ -82,6 +92,7 @@ impl Graph {
             extents: vec![0..0; count],
             predecessors: vec![SmallVec::new(); count],
             protected: vec![Vec::new(); count],
+            circuits: Lifetime::default(),
         };
         let mut start = 1;
         for (label, block) in draft.laid_out() {
@@ -90,7 +101,21 @@ impl Graph {
             block.successors().for_each(|successor| graph.predecessors[successor as usize].push(label));
             block.handler.into_iter().for_each(|handler| graph.protected[handler as usize].push(label));
         }
+        for (label, block) in draft.laid_out() {
+            let from = &graph.extents[label as usize];
+            let targets = block.successors().chain(block.handler).map(|to| graph.extents[to as usize].start);
+            targets.filter(|&to| to <= from.start).for_each(|to| graph.circuits.add(to..from.end));
+        }
         graph
+    }
+
+    /// A range that holds every path between two positions in `range`.
+    fn enclose(&self, range: Range<Position>) -> Range<Position> {
+        let circuits = &self.circuits.0;
+        let around = |position| circuits.get(circuits.partition_point(|circuit| circuit.end <= position));
+        let start = around(range.start).map_or(range.start, |circuit| circuit.start.min(range.start));
+        let last = around(range.end - 1).filter(|circuit| circuit.start < range.end);
+        start..last.map_or(range.end, |circuit| circuit.end)
     }
 }
 
@@ -177,6 +202,8 @@ struct Mark {
 struct Walk<'a> {
     graph: &'a Graph,
     marks: Vec<Mark>,
+    /// The visits to blocks that are left.
+    budget: usize,
 }
 
 impl Walk<'_> {
@@ -187,10 +214,18 @@ impl Walk<'_> {
             let mark = &mut self.marks[label as usize];
             (mark.written, mark.last_write) = (turn, position);
         }
+        self.budget = self.budget.max(VISITS);
         while let Some(label) = pending.pop() {
             if std::mem::replace(&mut self.marks[label as usize].live_at_entry, turn) == turn {
                 continue;
             }
+            let ways_in =
+                self.graph.protected[label as usize].len() + self.graph.predecessors[label as usize].len();
+            let Some(left) = self.budget.checked_sub(ways_in) else {
+                lifetime.add(self.graph.enclose(lifetime.hull().expect("a register that is needed is read")));
+                break;
+            };
+            self.budget = left;
             // A handler may be entered from anywhere in its `try`.
             for &block in &self.graph.protected[label as usize] {
                 lifetime.add(self.graph.extents[block as usize].clone());

@@ -1,33 +1,47 @@
 //! Which owned values a frame holds at each instruction: what a trap there has to release.
 
+use std::ops::Range;
+
 use crate::{BlockId, Function, Inst, Op, Terminator, Value};
 
 /// An owned value is held from its definition until it is consumed, whether or not it is used again.
 ///
 /// Sets are sorted. To walk a block, start from [`Held::at_entry`] and call [`Held::step`] for each instruction.
 pub struct Held {
-    at_entry: Vec<Vec<Value>>,
+    /// The sets. Values come and go much as on a stack, so most sets are the start of another and take no room.
+    values: Vec<Value>,
+    at_entry: Vec<Option<Range<usize>>>,
 }
 
 impl Held {
     pub fn new(function: &Function) -> Self {
-        let mut at_entry: Vec<Option<Vec<Value>>> = vec![None; function.blocks.len()];
-        at_entry[0] = Some(Self::entering(function, Vec::new(), BlockId::ENTRY));
+        let mut this = Self { values: Vec::new(), at_entry: vec![None; function.blocks.len()] };
+        this.record(BlockId::ENTRY, &Self::entering(function, Vec::new(), BlockId::ENTRY), 0);
         for block in function.block_ids() {
-            let mut held = at_entry[block.index()].clone().unwrap_or_default();
+            let mut held = this.at_entry(block).to_vec();
+            let start = this.at_entry[block.index()].as_ref().map_or(0, |set| set.start);
             function[block].insts.iter().for_each(|inst| Self::step(function, &mut held, inst, |_| {}));
             Self::leave(function, &mut held, &function[block].terminator);
             for successor in function[block].terminator.successors() {
-                at_entry[successor.index()]
-                    .get_or_insert_with(|| Self::entering(function, held.clone(), successor));
+                if this.at_entry[successor.index()].is_none() {
+                    this.record(successor, &Self::entering(function, held.clone(), successor), start);
+                }
             }
         }
-        Self { at_entry: at_entry.into_iter().map(Option::unwrap_or_default).collect() }
+        this
+    }
+
+    /// Stores a block's set, over the one that begins at `start` if they agree as far as both go.
+    fn record(&mut self, block: BlockId, set: &[Value], start: usize) {
+        let shared = set.len().min(self.values.len() - start);
+        let start = if self.values[start..][..shared] == set[..shared] { start } else { self.values.len() };
+        self.values.extend_from_slice(set.get(self.values.len() - start..).unwrap_or_default());
+        self.at_entry[block.index()] = Some(start..start + set.len());
     }
 
     /// With the block's own parameters. For a handler this is also what a trap in its `try` must keep.
     pub fn at_entry(&self, block: BlockId) -> &[Value] {
-        &self.at_entry[block.index()]
+        &self.values[self.at_entry[block.index()].clone().unwrap_or_default()]
     }
 
     /// Advances `held` over an instruction. On the way, `during` sees what is held if that instruction traps.

@@ -253,7 +253,9 @@ impl<'a> Verifier<'a> {
             require(matches, "a return does not match its signature")?;
             let unended = held.iter().any(|&value| function.ty(value) == TypeId::ACCESS);
             require(!unended, "an access does not end")?;
-            require(held.is_empty(), &format!("an owned value is never consumed: {held:?}"))?;
+            if !held.is_empty() {
+                return Err(format!("an owned value is never consumed: {held:?}"));
+            }
         }
         let arguments = if let Terminator::Jump(_, arguments) = terminator { &arguments[..] } else { &[] };
         for target in terminator.successors() {
@@ -266,10 +268,9 @@ impl<'a> Verifier<'a> {
             require(matches, "a jump does not match its target")?;
             let entering = Held::entering(function, held.clone(), target);
             let expected = self.held.at_entry(target);
-            require(
-                entering == expected,
-                &format!("paths that meet hold different values: {entering:?} and {expected:?}"),
-            )?;
+            if entering != expected {
+                return Err(format!("paths that meet hold different values: {entering:?} and {expected:?}"));
+            }
         }
         Ok(())
     }

@@ -26,18 +26,18 @@ impl Selector<'_> {
 
     /// Ends a block, before one that starts with `kept`.
     pub(super) fn release_all_but(&mut self, kept: &[Value]) {
-        if self.held != kept {
-            let (staying, leaving) = split(&self.held, kept);
-            self.held = staying;
-            leaving.into_iter().for_each(|value| self.mark(value, false));
-        }
+        let same = common_start(&self.held, kept);
+        let (staying, leaving) = split(&self.held[same..], &kept[same..]);
+        self.held.splice(same.., staying);
+        leaving.into_iter().for_each(|value| self.mark(value, false));
     }
 
     /// Starts a block with `values`, which include all that are held.
     pub(super) fn hold_all(&mut self, values: &[Value]) {
         if self.held.len() != values.len() {
-            let (_, entering) = split(values, &self.held);
-            self.held = values.to_vec();
+            let same = common_start(&self.held, values);
+            let (_, entering) = split(&values[same..], &self.held[same..]);
+            values.clone_into(&mut self.held);
             entering.into_iter().for_each(|value| self.mark(value, true));
         }
     }
@@ -53,6 +53,13 @@ impl Selector<'_> {
             });
         }
     }
+}
+
+/// A length up to which two sets are the same. Those of neighbouring blocks are long and differ near their ends.
+fn common_start(one: &[Value], other: &[Value]) -> usize {
+    const STRIDE: usize = 64;
+    let pairs = one.as_chunks::<STRIDE>().0.iter().zip(other.as_chunks::<STRIDE>().0);
+    STRIDE * pairs.take_while(|(one, other)| one == other).count()
 }
 
 /// Those of `values` that are among `others`, and those that are not. Both are in ascending order.

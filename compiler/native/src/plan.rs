@@ -135,7 +135,9 @@ impl<'a> Plan<'a> {
         match (symbol, self.model(symbol)) {
             (_, Some(model)) => {
                 let function = &self.program.functions[model.index()];
-                let mut signature = Signature::new(CallConv::Tail);
+                // A `tail` function pops its own arguments, and x86-64 can pop no more than 64 KiB.
+                let is_wide = function.parameters().len() > 8000;
+                let mut signature = Signature::new(if is_wide { CallConv::SystemV } else { CallConv::Tail });
                 signature.params.extend(
                     function
                         .parameters()

@@ -55,7 +55,12 @@ pub fn dispatch(writer: &mut Writer, selector: SelectorId) {
     for (&(_, target), (_, block)) in targets.iter().zip(cases) {
         writer.builder.switch_to_block(block);
         let (method, arguments) = (writer.import(Symbol::Function(target)), writer.parameters.clone());
-        writer.ins().return_call(method, &arguments);
+        if writer.builder.func.signature.call_conv.supports_tail_calls() {
+            writer.ins().return_call(method, &arguments);
+        } else {
+            let results = writer.call(Symbol::Function(target), &arguments);
+            writer.ins().return_(&results);
+        }
     }
 }
 

@@ -49,8 +49,10 @@ pub struct Pool {
     /// The words held from the system, and how many there may be before it is worth a sweep.
     footprint: usize,
     sweep_at: usize,
-    /// Room that is never written, and is given up when memory runs out: for a sweep's bitmap, and for `catch` to work in.
+    /// Room that is never written. The first is given up when memory runs out, for `catch` to work in, and the second for
+    /// as long as a sweep needs its bitmap.
     ballast: Vec<Word>,
+    room_to_sweep: Vec<Word>,
     audit: Audit,
 }
 
@@ -76,6 +78,7 @@ impl Pool {
             footprint: 0,
             sweep_at: sweep::LEAST_GROWTH,
             ballast: Vec::new(),
+            room_to_sweep: Vec::new(),
             audit: Audit::default(),
         }
     }
@@ -188,9 +191,16 @@ impl Pool {
         self.footprint += words;
         self.add_spare(chunk);
         if self.footprint > sweep::LEAST_GROWTH {
-            let _ = self.ballast.try_reserve_exact(self.footprint / 64 + 4 * FIRST_CHUNK_WORDS);
+            self.keep_room_to_sweep();
+            let _ = self.ballast.try_reserve_exact(2 * FIRST_CHUNK_WORDS);
         }
         Ok(())
+    }
+
+    /// There is enough to spare for one more chunk, in case that takes the last of the memory.
+    fn keep_room_to_sweep(&mut self) {
+        let words: usize = self.chunks.iter().map(|chunk| chunk.words).sum();
+        let _ = self.room_to_sweep.try_reserve_exact((words + 2 * LARGEST_CHUNK_WORDS) / 64);
     }
 
     fn give_back(&mut self, span: Span) {

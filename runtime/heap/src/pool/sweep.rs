@@ -57,7 +57,11 @@ impl Pool {
     pub(super) fn sweep(&mut self) -> usize {
         self.empty_cache();
         let is_worthwhile = self.spare != NIL || (1..CLASSES).any(|class| self.has_many_free(class));
-        let Some(mut pieces) = is_worthwhile.then(|| Pieces::new(&self.chunks)).flatten() else { return 0 };
+        if !is_worthwhile {
+            return 0;
+        }
+        self.room_to_sweep = Vec::new();
+        let Some(mut pieces) = Pieces::new(&self.chunks) else { return 0 };
         self.retire_unused();
         for class in 1..CLASSES {
             pieces.add(&self.chunks, &mut self.free[class], |_| cell_words(class) as Word);
@@ -86,6 +90,8 @@ impl Pool {
                 spare += self.put_back(span);
             }
         }
+        drop(pieces);
+        self.keep_room_to_sweep();
         spare
     }
 

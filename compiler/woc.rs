@@ -5,6 +5,17 @@
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
+/// Runs before Rust's own start-up, which would put `/dev/null` in the place of a closed stdout and so hide the loss.
+#[cfg(target_os = "linux")]
+#[used]
+#[unsafe(link_section = ".init_array")]
+static PREPARE: extern "C" fn() = {
+    extern "C" fn prepare() {
+        wo_app::process::prepare();
+    }
+    prepare
+};
+
 fn main() -> std::process::ExitCode {
     wo_cli::main()
 }

@@ -21,7 +21,11 @@ pub fn read_file(path: &Path) -> Result<Vec<u8>> {
         refuse!("{} is not a regular file", path.display());
     }
     if metadata.len() > GREATEST_FILE {
-        refuse!("{} is larger than any file that woc writes", path.display());
+        refuse!(
+            "{} is over {} GiB, larger than any file that woc writes",
+            path.display(),
+            GREATEST_FILE >> 30
+        );
     }
     fs::read(path).map_err(Error::reading(path))
 }

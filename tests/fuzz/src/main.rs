@@ -2,6 +2,7 @@
 
 mod child;
 mod compiler;
+mod growth;
 mod parsers;
 mod programs;
 
@@ -41,6 +42,11 @@ enum Command {
     /// Feed inputs from a seed on, for a moment, writing each to a file first
     #[command(hide = true)]
     Burst { parser: Target, seed: u64, most: u64, file: PathBuf },
+    /// Check that compile times grow in proportion to programs
+    Growth { shapes: Vec<String> },
+    /// Time each phase on one file
+    #[command(hide = true)]
+    Phases { file: PathBuf },
     /// Print the source that a seed makes
     Generate { seed: u64 },
     /// Remove from a file what the compiler refuses, and run the rest in every mode
@@ -62,6 +68,8 @@ fn main() -> ExitCode {
         Command::Burst { parser, seed, most, file } => {
             child::work(move || parsers::burst(parser, seed, most, &file))
         }
+        Command::Growth { shapes } => is_well = growth::check(&shapes),
+        Command::Phases { file } => child::work(move || growth::time_phases(&file)),
         Command::Generate { seed } => print!("{}", programs::Batch::new(seed).source),
         Command::Modes { file, options } => child::work(move || programs::modes::run_all(&file, options)),
     }

@@ -24,6 +24,15 @@ fn a_chain_of_else_ifs() {
 }
 
 #[test]
+fn a_switch_over_many_variants() {
+    let variants = each(2_000, |n| format!(" | Op{n}(n: Int)"));
+    let arms = each(2_000, |n| format!("case Op{n}(n): n + {n}\n"));
+    let value = format!("fn value(op: Op) -> Int {{\nreturn switch op {{\n{arms}default: -1\n}}\n}}");
+    let body = "for op in [Op0, Op1(zero), Op2000(zero + 1)] { print_int(value(op)) }";
+    program(&format!("type Op = Op0{variants}\n{value}"), body).prints_on_both_engines("-1\n1\n2001\n");
+}
+
+#[test]
 fn a_chain_of_additions() {
     let terms = each(10_000, |n| format!(" + one * {n}"));
     program("", &format!("let one = zero + 1\nprint_int(zero{terms})"))

@@ -34,11 +34,20 @@ impl Cfg {
 
     /// Control flow is structured, so back edges change no dominator and one pass is enough.
     fn find_dominators(&mut self) {
+        // For each block, the latest join from whose predecessors it was climbed. The arms of a long chain of tests then
+        // climb each link once between them, in whatever order they come.
+        let mut climbed_for = vec![0; self.dominator.len()];
         for index in 1..self.dominator.len() {
-            // Latest first: along an `else if` chain each step then climbs one link, not the whole chain.
-            let forward =
-                self.predecessors[index].iter().rev().copied().filter(|block| block.index() < index);
-            let dominator = forward.reduce(|left, right| self.common_dominator(left, right));
+            let forward = self.predecessors[index].iter().copied().filter(|block| block.index() < index);
+            let dominator = forward.reduce(|so_far, mut block| {
+                while block > so_far {
+                    if std::mem::replace(&mut climbed_for[block.index()], index) == index {
+                        return so_far;
+                    }
+                    block = self.dominator(block);
+                }
+                self.common_dominator(so_far, block)
+            });
             self.dominator[index] = dominator.unwrap_or(BlockId::ENTRY);
         }
     }

@@ -1,8 +1,8 @@
 //! Attaches a payload to a stub, in every executable format, and takes such files apart again.
 //!
 //! A build finds a [`Stub`], packs its [`assets`], and writes an [`App`] into [`Outputs`], which appear
-//! together or not at all. An [`Artifact`] is a built file that has been read back. The packager does not
-//! look inside the image or the native code.
+//! together or not at all. An [`Artifact`] is a built file that has been read back. A [`release`] puts
+//! built files into archives, with installers. The packager does not look inside the image or the native code.
 
 mod app;
 mod artifact;
@@ -14,6 +14,8 @@ mod hashing;
 pub mod manifest;
 mod output;
 mod payload;
+pub mod release;
+pub mod runner;
 mod stub;
 
 pub use app::{App, Layout};

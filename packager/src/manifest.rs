@@ -1,4 +1,4 @@
-//! `manifest.json`, which lists the artifacts of a build for several targets.
+//! `manifest.json`, which lists the files of a build for several targets, or of a release.
 
 use std::fs::{self, File};
 use std::io::{self, Seek, Write};
@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 use wo_format::Target;
 
+use crate::error::refuse;
 use crate::{Error, HashingWriter, Mode, Outputs, Result, hex};
 
 pub const FILE_NAME: &str = "manifest.json";
@@ -16,10 +17,18 @@ pub fn artifact_name(app: &str, target: Target) -> String {
     format!("{app}-{target}{}", target.suffix())
 }
 
+pub struct Listed {
+    /// An installer or a list of checksums has none.
+    pub target: Option<Target>,
+    pub name: String,
+    pub size: u64,
+    pub sha256: String,
+}
+
 pub struct Manifest<'a> {
     directory: &'a Path,
     app: &'a str,
-    artifacts: Vec<Value>,
+    artifacts: Vec<Listed>,
 }
 
 impl<'a> Manifest<'a> {
@@ -27,50 +36,71 @@ impl<'a> Manifest<'a> {
         Manifest { directory, app, artifacts: Vec::new() }
     }
 
+    pub fn artifacts(&self) -> &[Listed] {
+        &self.artifacts
+    }
+
     pub fn path_for(&self, target: Target) -> PathBuf {
         self.directory.join(artifact_name(self.app, target))
     }
 
     /// Records the artifact that has been written to `file`.
-    pub fn add(&mut self, target: Target, file: &mut File) -> Result<()> {
+    pub fn add(&mut self, target: Option<Target>, name: String, file: &mut File) -> Result<()> {
         let mut hasher = HashingWriter::new(io::sink());
         let hashed = file.rewind().and_then(|()| io::copy(file, &mut hasher));
-        hashed.map_err(Error::reading(&self.path_for(target)))?;
+        hashed.map_err(Error::reading(&self.directory.join(&name)))?;
         let (size, hash) = hasher.finish();
-        let name = artifact_name(self.app, target);
-        self.artifacts
-            .push(json!({ "target": target.name(), "name": name, "size": size, "sha256": hex(&hash) }));
+        self.artifacts.push(Listed { target, name, size, sha256: hex(&hash) });
+        Ok(())
+    }
+
+    /// Refuses to replace a file with a common name, such as `install.sh`, that an earlier run did not write.
+    pub(crate) fn check_ours(&self, name: &str) -> Result<()> {
+        let path = self.directory.join(name);
+        if path.exists() && self.earlier()?.iter().all(|artifact| artifact["name"] != name) {
+            return not_ours(&path);
+        }
         Ok(())
     }
 
     /// Adds the manifest to `outputs`, and removes the artifacts that only the earlier manifest lists.
     pub fn write(self, version: Option<&str>, outputs: &mut Outputs) -> Result<()> {
-        let path = self.directory.join(FILE_NAME);
-        for name in earlier_artifacts(&path)? {
-            if self.artifacts.iter().all(|artifact| artifact["name"] != name.as_str()) {
+        for name in self.earlier()?.iter().filter_map(name_for_a_target) {
+            if self.artifacts.iter().all(|artifact| artifact.name != name) {
                 outputs.remove(self.directory.join(name));
             }
         }
-        let manifest = json!({ "name": self.app, "version": version, "artifacts": self.artifacts });
-        let text = format!("{manifest:#}\n");
+        let artifacts = self.artifacts.iter().map(|Listed { target, name, size, sha256 }| {
+            json!({ "target": target.map(Target::name), "name": name, "size": size, "sha256": sha256 })
+        });
+        let manifest =
+            json!({ "name": self.app, "version": version, "artifacts": Value::from_iter(artifacts) });
+        let (path, text) = (self.directory.join(FILE_NAME), format!("{manifest:#}\n"));
         outputs.create(&path, Mode::Data)?.write_all(text.as_bytes()).map_err(Error::writing(&path))
+    }
+
+    /// What the manifest that is there now lists. Another tool's `manifest.json` is never replaced.
+    fn earlier(&self) -> Result<Vec<Value>> {
+        let path = self.directory.join(FILE_NAME);
+        if !path.is_file() {
+            return Ok(Vec::new());
+        }
+        let mut manifest: Value =
+            serde_json::from_slice(&fs::read(&path).map_err(Error::reading(&path))?).unwrap_or_default();
+        match manifest.get_mut("artifacts").map(Value::take) {
+            Some(Value::Array(artifacts)) if manifest["name"].is_string() => Ok(artifacts),
+            _ => not_ours(&path),
+        }
     }
 }
 
-/// The names in the manifest at `path`, if there is one. Another tool's `manifest.json` is never replaced.
-fn earlier_artifacts(path: &Path) -> Result<Vec<String>> {
-    if !path.is_file() {
-        return Ok(Vec::new());
-    }
-    let manifest: Value =
-        serde_json::from_slice(&fs::read(path).map_err(Error::reading(path))?).unwrap_or_default();
-    let (Some(app), Some(artifacts)) = (manifest["name"].as_str(), manifest["artifacts"].as_array()) else {
-        let shown = path.display();
-        return Err(Error(format!(
-            "{shown} was not written by woc; remove it, or choose another output with -o"
-        )));
-    };
-    let targets = artifacts.iter().filter_map(|artifact| Target::parse(artifact["target"].as_str()?));
-    let names = targets.map(|target| artifact_name(app, target));
-    Ok(names.filter(|name| Path::new(name).file_name() == Some(name.as_ref())).collect())
+/// An edited manifest cannot have just any file removed: the name must be one that we could have given.
+fn name_for_a_target(artifact: &Value) -> Option<&str> {
+    let (name, target) = (artifact["name"].as_str()?, Target::parse(artifact["target"].as_str()?)?);
+    let is_plain = Path::new(name).file_name() == Some(name.as_ref());
+    (is_plain && name.contains(&format!("-{target}"))).then_some(name)
+}
+
+fn not_ours<T>(path: &Path) -> Result<T> {
+    refuse!("{} was not written by woc; remove it, or choose another output with -o", path.display());
 }

@@ -36,7 +36,7 @@ fn running_trials(case: &Arc<Case>) -> Vec<Trial> {
     let mut trials: Vec<Trial> = Mode::on_host().iter().map(|mode| mode.trial(case)).collect();
     for target in TARGETS.iter().filter(|target| target.is_runnable()) {
         let missing = target.missing_stub().or_else(|| target.missing_runner());
-        let modes = Mode::on_target(target.name);
+        let modes = Mode::on_target(target.name, false);
         trials.extend(modes.iter().map(|mode| unless_missing(missing.as_deref(), mode.trial(case))));
     }
     trials

@@ -16,7 +16,7 @@ fn main() {
     let corpus = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/corpus");
     let modes = match env::var("WO_TEST_TARGETS") {
         Ok(targets) if !targets.is_empty() => {
-            targets.split(',').map(str::trim).flat_map(Mode::on_target).collect()
+            targets.split(',').map(str::trim).flat_map(|target| Mode::on_target(target, true)).collect()
         }
         _ => Mode::on_host(),
     };

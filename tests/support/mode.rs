@@ -4,7 +4,7 @@ use std::env;
 use std::fmt;
 use std::path::{self, Path, PathBuf};
 use std::process::Command;
-use std::sync::Arc;
+use std::sync::{Arc, Once};
 use std::time::Duration;
 
 use libtest_mimic::Trial;
@@ -28,7 +28,7 @@ pub enum Mode {
     /// `woc --emit --audit`, then `wovm` under a command such as `valgrind`.
     Wrapped(Vec<String>),
     /// `woc run --target`.
-    Target { name: String, engine: &'static str },
+    Target { name: String, engine: &'static str, is_audited: bool },
 }
 
 impl Mode {
@@ -49,12 +49,12 @@ impl Mode {
     }
 
     /// One mode for each engine that the target has.
-    pub fn on_target(name: &str) -> Vec<Mode> {
+    pub fn on_target(name: &str, is_audited: bool) -> Vec<Mode> {
         let engines: &[&str] = match name {
-            "linux-x64" | "linux-arm64" | "windows-x64" => &["bytecode", "native"],
-            _ => &["bytecode"],
+            "wasi" | "js" => &["bytecode"],
+            _ => &["bytecode", "native"],
         };
-        engines.iter().map(|engine| Mode::Target { name: name.to_owned(), engine }).collect()
+        engines.iter().map(|engine| Mode::Target { name: name.to_owned(), engine, is_audited }).collect()
     }
 
     pub fn trial(&self, case: &Arc<Case>) -> Trial {
@@ -106,7 +106,14 @@ impl Mode {
         let mut command = match self {
             Mode::Check => return Ok(woc("check", case)),
             Mode::Audited { options, .. } => run_with(&[&["--audit"], *options].concat()),
-            Mode::Target { name, engine } => run_with(&["--target", name, "--engine", engine]),
+            Mode::Target { name, engine, is_audited } => {
+                if name == "windows-x64" {
+                    start_wine();
+                }
+                // Ten million audited objects are too many for an emulator.
+                let audit = (*is_audited && !case.name.contains("heavy-")).then_some("--audit");
+                run_with(&[&["--target", name, "--engine", engine], audit.as_slice()].concat())
+            }
             Mode::App => {
                 let app = scratch.join(format!("app{}", env::consts::EXE_SUFFIX));
                 build(woc("build", case).args(["--engine", "native", "-o"]).arg(&app))?;
@@ -132,9 +139,20 @@ impl fmt::Display for Mode {
             Mode::Audited { label, .. } => write!(out, "{label}"),
             Mode::App => write!(out, "app"),
             Mode::Wrapped(_) => write!(out, "wrapped"),
-            Mode::Target { name, engine } => write!(out, "{name}::{engine}"),
+            Mode::Target { name, engine, .. } => write!(out, "{name}::{engine}"),
         }
     }
+}
+
+/// Wine reports making its prefix on stderr, which a case must not take for its own.
+fn start_wine() {
+    static STARTED: Once = Once::new();
+    STARTED.call_once(|| {
+        let mut wine = Command::new("wine");
+        wine.args(["cmd", "/c", "exit"]).env("WINEDLLOVERRIDES", "mscoree,mshtml=");
+        // Without wine it is the case that fails, with `woc`'s message.
+        drop(process::run(&mut wine, "", Duration::from_secs(DEFAULT_SECONDS * SLOWDOWN)));
+    });
 }
 
 /// `woc ACTION FOLDER`, with the case's flags.

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use xshell::{Cmd, Shell, cmd};
 
 use crate::demo::{App, release_woc, require_expected};
-use crate::test::tally;
+use crate::test::passing;
 
 const LONGEST_BUILD: Duration = Duration::from_millis(100);
 const TIMED_BUILDS: usize = 11;
@@ -22,10 +22,10 @@ const CHECKS: [(&str, Check); 8] = [
     ("its output is right", output),
     ("the app runs after it is moved", relocation),
     ("a corrupt trailer fails clearly", corruption),
-    ("the corpus is clean under the heap audit", |gate| summary(gate.corpus(&[]))),
+    ("the corpus is clean under the heap audit", |gate| passing(gate.corpus(&[]))),
     ("the corpus is clean under Valgrind", valgrind),
-    ("the collector keeps its budget", |gate| summary(gate.corpus(&["gc/"]))),
-    ("the unit tests pass", |gate| summary(cmd!(gate.shell, "cargo test --workspace --lib --no-fail-fast"))),
+    ("the collector keeps its budget", |gate| passing(gate.corpus(&["gc/"]))),
+    ("the unit tests pass", |gate| passing(cmd!(gate.shell, "cargo test --workspace --lib --no-fail-fast"))),
 ];
 
 struct Gate<'a> {
@@ -58,14 +58,6 @@ impl Gate<'_> {
     fn corpus(&self, filters: &[&str]) -> Cmd<'_> {
         cmd!(self.shell, "cargo test --test corpus -- {filters...}").env("WO_TEST_WOC", &self.woc)
     }
-}
-
-/// The tally of a suite that must pass. What it printed is shown only if it does not.
-fn summary(cargo: Cmd) -> Result<String> {
-    let mut log = String::new();
-    let tally = tally(cargo, |line| log.extend([line, "\n"]))?;
-    ensure!(tally.failed == 0, "{tally}\n{log}");
-    Ok(tally.to_string())
 }
 
 fn build_time(gate: &Gate) -> Result<String> {
@@ -108,5 +100,5 @@ fn corruption(gate: &Gate) -> Result<String> {
 /// Images that are built for the audit turn the pooling allocator off, so Valgrind sees every object.
 fn valgrind(gate: &Gate) -> Result<String> {
     cmd!(gate.shell, "valgrind --version").read().context("install Valgrind: `apt-get install valgrind`")?;
-    summary(gate.corpus(&["::wrapped"]).env("WO_TEST_WRAPPER", VALGRIND))
+    passing(gate.corpus(&["::wrapped"]).env("WO_TEST_WRAPPER", VALGRIND))
 }

@@ -20,8 +20,10 @@ fn scripts(shell: &Shell) -> Result<()> {
         let listing = cmd!(shell, "git ls-files -- {patterns...} :!tests/bench").read()?;
         Ok(listing.lines().map(String::from).collect())
     };
-    let scripts = tracked(&["*.sh", ".ci/run"])?;
+    let scripts = tracked(&["*.sh", ".ci"])?;
     cmd!(shell, "shellcheck {scripts...}").run()?;
+    let actionlint = tools::conda_packages(shell, "actionlint", &["actionlint=1.7.12"])?;
+    cmd!(shell, "{actionlint}/bin/actionlint").run()?;
 
     let linters = tools::python_packages(shell, "python-linters", PYTHON_LINTERS)?;
     let (sources, packages) = (&tracked(&["*.py"])?, tools::wasmtime(shell)?.join("python"));

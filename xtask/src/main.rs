@@ -4,6 +4,7 @@ mod accept;
 #[cfg(target_os = "linux")]
 mod bench;
 mod demo;
+mod dist;
 mod fuzz;
 mod lint;
 mod stubs;
@@ -31,10 +32,15 @@ enum Task {
     /// Measure speed, memory, size and build time beside C, Go, Bun and Lua
     #[cfg(target_os = "linux")]
     Bench(bench::Args),
-    /// Install Wasmtime, Bun and Deno under target/tools, for the tests
+    /// Install Wasmtime, Bun, Deno and PowerShell under target/tools, for the tests
     Tools,
     /// Cross-build wovm into target/stubs, installing what that needs
     Stubs(stubs::Args),
+    /// Build and check a release of the toolchain, into target/distrib
+    Dist(dist::Args),
+    /// The build command in dist/dist.toml
+    #[command(hide = true)]
+    DistBinaries,
     /// Run 100,000 generated programs, and ten minutes of mutants for each parser
     Fuzz(fuzz::Args),
 }
@@ -52,6 +58,8 @@ fn main() -> Result<()> {
         Task::Bench(args) => bench::run(&shell, args),
         Task::Tools => tools::run(&shell),
         Task::Stubs(args) => stubs::run(&shell, args),
+        Task::Dist(args) => dist::run(&shell, args),
+        Task::DistBinaries => dist::binaries::run(&shell),
         Task::Fuzz(args) => fuzz::run(&shell, args),
     }
 }

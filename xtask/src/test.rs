@@ -44,7 +44,7 @@ pub struct Tally {
 }
 
 /// Runs a `cargo test`, and counts what its suites report. One that does not build, or crashes, counts as a failure.
-pub fn tally(cargo: Cmd, mut echo: impl FnMut(&str)) -> Result<Tally> {
+fn tally(cargo: Cmd, mut echo: impl FnMut(&str)) -> Result<Tally> {
     let mut child = Command::from(cargo).stdout(Stdio::piped()).spawn().context("cannot start cargo")?;
     let mut tally = Tally::default();
     for line in BufReader::new(child.stdout.take().expect("it was piped")).split(b'\n') {
@@ -58,6 +58,18 @@ pub fn tally(cargo: Cmd, mut echo: impl FnMut(&str)) -> Result<Tally> {
     }
     ensure!(tally.passed + tally.failed + tally.skipped > 0, "no test ran");
     Ok(tally)
+}
+
+/// The tally of a suite that must pass. What it printed is shown only if it does not.
+pub fn passing(cargo: Cmd) -> Result<String> {
+    let mut log = String::new();
+    let tally = tally(cargo, |line| {
+        if !line.ends_with("... ok") {
+            log.extend([line, "\n"]);
+        }
+    })?;
+    ensure!(tally.failed == 0, "{tally}\n{log}");
+    Ok(tally.to_string())
 }
 
 impl Tally {

@@ -12,6 +12,7 @@ const ZIG: &[&str] = &["ziglang==0.15.2", "cargo-zigbuild==0.24.1"];
 pub fn run(shell: &Shell) -> Result<()> {
     wasmtime(shell)?;
     bun(shell)?;
+    powershell(shell)?;
     conda_packages(shell, "deno", &["deno=2.8.0"]).map(drop)
 }
 
@@ -23,6 +24,51 @@ pub fn wasmtime(shell: &Shell) -> Result<PathBuf> {
 /// Gives the program.
 pub fn bun(shell: &Shell) -> Result<PathBuf> {
     Ok(npm_packages(shell, "bun", &["bun@1.5.0"])?.join("bin/bun"))
+}
+
+/// Gives the program, which is best started with [`QUIET_POWERSHELL`].
+pub fn powershell(shell: &Shell) -> Result<PathBuf> {
+    Ok(conda_packages(shell, "powershell", &["powershell=7.6.6"])?.join("bin/pwsh"))
+}
+
+pub const QUIET_POWERSHELL: [(&str, &str); 3] = [
+    ("DOTNET_SYSTEM_GLOBALIZATION_INVARIANT", "1"),
+    ("POWERSHELL_TELEMETRY_OPTOUT", "1"),
+    ("POWERSHELL_UPDATECHECK", "Off"),
+];
+
+/// Gives the program. It is built unoptimised, which takes a third of the time.
+pub fn cargo_dist(shell: &Shell) -> Result<PathBuf> {
+    const PIN: &str = "cargo-dist@0.34.0";
+    let prefix = install(shell, "cargo-dist", &[PIN], |prefix| {
+        let build = cmd!(shell, "cargo install --quiet --locked --debug --root {prefix} {PIN}");
+        Ok(build.env("CARGO_PROFILE_DEV_DEBUG", "false").run()?)
+    })?;
+    Ok(prefix.join("bin/dist"))
+}
+
+/// A wine prefix in which `woc.exe` starts. Rust's hash maps import `ProcessPrng`, which wine 8 lacks.
+pub fn wine_prefix(shell: &Shell) -> Result<PathBuf> {
+    const SOURCE: &str = "unsigned char SystemFunction036(void *, unsigned long);
+        __declspec(dllexport) int ProcessPrng(void *bytes, unsigned long long count) {
+            return SystemFunction036(bytes, count);
+        }";
+    let python = zig(shell)?.join("python");
+    install(shell, "wine", &[SOURCE], |prefix| {
+        let boot = cmd!(shell, "wine cmd /c exit").env("WINEPREFIX", shell.create_dir(prefix)?);
+        boot.env("WINEDEBUG", "-all").env("WINEDLLOVERRIDES", "mscoree,mshtml=").ignore_stderr().run()?;
+        let (source, library) =
+            (prefix.join("random.c"), prefix.join("drive_c/windows/system32/bcryptprimitives.dll"));
+        if !library.exists() {
+            shell.write_file(&source, SOURCE)?;
+            cmd!(
+                shell,
+                "{python} -m ziglang cc -target x86_64-windows-gnu -O2 -s -shared {source} -o {library}"
+            )
+            .run()?;
+        }
+        Ok(())
+    })
 }
 
 /// Gives the directory of `cargo-zigbuild`, and of the Python that has `ziglang`.

@@ -10,6 +10,8 @@ pub type Outcome<T = ExitCode> = Result<T, Failure>;
 pub enum Failure {
     /// The program has errors, which have been reported. Status 1.
     Reported,
+    /// The program compiles, but failed when it was tried. Status 1.
+    Program(String),
     /// The command line, `wo.toml` or a file was at fault. Status 2.
     Usage { message: String, help: Option<String> },
 }
@@ -30,13 +32,13 @@ impl Failure {
     pub fn help(self, help: impl Into<String>) -> Failure {
         match self {
             Failure::Usage { message, .. } => Failure::Usage { message, help: Some(help.into()) },
-            Failure::Reported => self,
+            Failure::Reported | Failure::Program(_) => self,
         }
     }
 
     pub fn status(&self) -> ExitCode {
         ExitCode::from(match self {
-            Failure::Reported => 1,
+            Failure::Reported | Failure::Program(_) => 1,
             Failure::Usage { .. } => 2,
         })
     }

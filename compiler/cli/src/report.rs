@@ -24,7 +24,11 @@ pub fn diagnostics(diagnostics: &[Diagnostic], sources: &Sources, format: Messag
 }
 
 pub fn failure(failure: &Failure, format: MessageFormat) {
-    let Failure::Usage { message, help } = failure else { return };
+    let (message, help) = match failure {
+        Failure::Reported => return,
+        Failure::Program(message) => (message, &None),
+        Failure::Usage { message, help } => (message, help),
+    };
     let loud = if colour() == Colour::Ansi { AnsiColor::BrightRed.on_default().bold() } else { Style::new() };
     to_stderr(&match (format, help) {
         (MessageFormat::Json, _) => {
@@ -37,13 +41,21 @@ pub fn failure(failure: &Failure, format: MessageFormat) {
 
 /// Writes a command's result to stdout. A reader that has gone away is no failure.
 pub fn print(text: impl AsRef<[u8]>) -> Outcome<()> {
-    let mut stdout = io::stdout().lock();
-    match stdout.write_all(text.as_ref()).and_then(|()| stdout.flush()) {
+    // Rust's own stream takes a closed stdout for one that works.
+    let stdout = cfg_select! {
+        unix => { std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned().map(std::fs::File::from) }
+        _ => { io::Result::Ok(io::stdout()) }
+    };
+    match stdout.and_then(|mut stdout| stdout.write_all(text.as_ref()).and_then(|()| stdout.flush())) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {
             Err(Failure::io("write to", "stdout".as_ref(), error))
         }
         _ => Ok(()),
     }
+}
+
+pub fn lines(lines: impl IntoIterator<Item = String>) -> Outcome<()> {
+    print(lines.into_iter().map(|line| line + "\n").collect::<String>())
 }
 
 fn colour() -> Colour {

@@ -56,7 +56,8 @@ fn reproducible(flavour: Flavour) -> Attempt {
     // The wovm beside woc is a development build, with paths of its own.
     let searched = if flavour == HOST { &ours[fs::read(flavour.stub()?).unwrap().len()..] } else { &ours };
     let text = String::from_utf8_lossy(searched);
-    for secret in [env!("CARGO_MANIFEST_DIR"), env!("CARGO_HOME"), "/home/", "/root/", "a remark", "fn main"]
+    for secret in
+        [env!("CARGO_MANIFEST_DIR"), env!("CARGO_HOME"), "/home/", "/root/", "a remark", "first() .."]
     {
         assert!(!text.contains(secret), "the app contains {secret}");
     }

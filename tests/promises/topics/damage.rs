@@ -86,7 +86,8 @@ impl Sample {
             return Ok(());
         }
         let outcome = self.flavour.start(app)?.run();
-        assert!(output.starts_with(&outcome.stdout), "{}", outcome.describe());
+        let wine_refused = may_be_refused && outcome.stdout.starts_with("Application could not be started");
+        assert!(wine_refused || output.starts_with(&outcome.stdout), "{}", outcome.describe());
         if may_be_refused {
             assert!(!outcome.status.success(), "{}", outcome.describe());
         } else {

@@ -41,7 +41,9 @@ fn signed_with_an_icon_and_a_version(flavour: Flavour) -> Attempt {
     let version = file.resource_data.and_then(|resources| resources.version_info).unwrap();
     assert_eq!(version.string_info.company_name().as_deref(), Some("Exämple"));
     assert_eq!(version.string_info.legal_copyright().as_deref(), Some("Nobody's"));
-    assert_eq!(version.fixed_info.unwrap().file_version().to_string(), "1.2.3.0");
+    // goblin's own `file_version` reads the date.
+    let fixed = version.fixed_info.unwrap();
+    assert_eq!((fixed.file_version_ms, fixed.file_version_ls), (0x0001_0002, 0x0003_0000));
     let is_the_systems = |name: &&str| {
         let name = name.to_lowercase();
         name.starts_with("api-ms-win-")

@@ -4,6 +4,7 @@ mod damage;
 mod formats;
 mod hosts;
 mod malformed;
+mod releases;
 mod running;
 mod stubs;
 
@@ -17,6 +18,7 @@ pub fn suite() -> Suite {
     formats::add(&mut suite);
     hosts::add(&mut suite);
     malformed::add(&mut suite);
+    releases::add(&mut suite);
     running::add(&mut suite);
     stubs::add(&mut suite);
     suite

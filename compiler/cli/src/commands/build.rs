@@ -1,19 +1,16 @@
 //! `woc build`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use wo_packager::manifest::{self, Manifest};
 
 use crate::failure::Outcome;
 use crate::options::{CompileArgs, ProjectPath};
-use crate::packaging::{self, PackArgs, Packer, Targets, counted, readable_size};
+use crate::packaging::{self, PackArgs, Packer, Targets, readable_size};
 use crate::pipeline::{self, Purpose};
 use crate::project::Project;
 use crate::report;
-
-/// A longer list of assets is left to `woc inspect`.
-const MOST_LISTED: usize = 20;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -48,7 +45,7 @@ pub fn run(args: Args) -> Outcome {
     let packer = Packer::new(&project, &compiled, &args.pack, &paths)?;
 
     let mut outputs = packer.outputs(&plan);
-    let mut summary = describe_assets(&packer);
+    let mut summary = packer.describe_assets();
     for planned in &plan {
         let target = planned.choice.target();
         let path = manifest.as_ref().map_or_else(|| output.clone(), |manifest| manifest.path_for(target));
@@ -57,7 +54,7 @@ pub fn run(args: Args) -> Outcome {
         let size = readable_size(written.file.metadata()?.len());
         summary.push(format!("built {} ({target}, {engine}, {size})", path.display()));
         if let Some(manifest) = &mut manifest {
-            manifest.add(target, written.file)?;
+            manifest.add(Some(target), manifest::artifact_name(&project.name, target), written.file)?;
         }
     }
     if let Some(manifest) = manifest {
@@ -65,33 +62,11 @@ pub fn run(args: Args) -> Outcome {
     }
     outputs.commit()?;
 
-    summary.extend(targets.left_out.iter().map(|(target, reason)| format!("left out {target}: {reason}")));
-    report::print(summary.join("\n") + "\n")?;
+    report::lines(summary.into_iter().chain(targets.describe_left_out()))?;
     Ok(ExitCode::SUCCESS)
 }
 
 fn default_output(project: &Project, targets: &Targets) -> PathBuf {
     let suffix = if targets.is_several { "-targets" } else { targets.choices[0].target().suffix() };
-    let root = project.root.strip_prefix(".").unwrap_or(&project.root);
-    root.join(Path::new("target")).join(format!("{}{suffix}", project.name))
-}
-
-fn describe_assets(packer: &Packer) -> Vec<String> {
-    let (files, skipped) = (&packer.assets.files, &packer.assets.skipped);
-    let mut lines = Vec::new();
-    if !files.is_empty() {
-        let (size, stored) = (readable_size(packer.packed.size), readable_size(packer.packed.stored_size()));
-        lines.push(format!("embedded {} ({size}, stored in {stored})", counted(files.len(), "asset")));
-        lines.extend(listed(files.iter().map(|file| file.name.clone())));
-    }
-    if !skipped.is_empty() {
-        lines.push("not embedded, unless named with --asset".into());
-        lines.extend(listed(skipped.iter().map(|skipped| format!("{} ({})", skipped.name, skipped.reason))));
-    }
-    lines
-}
-
-fn listed(items: impl ExactSizeIterator<Item = String>) -> impl Iterator<Item = String> {
-    let more = (items.len() > MOST_LISTED).then(|| format!("and {} more", items.len() - MOST_LISTED));
-    items.take(MOST_LISTED).chain(more).map(|item| format!("  {item}"))
+    project.target_directory().join(format!("{}{suffix}", project.name))
 }

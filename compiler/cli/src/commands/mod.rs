@@ -3,6 +3,7 @@
 mod build;
 mod check;
 mod completions;
+mod dist;
 mod dump_bc;
 mod emit;
 mod explain;
@@ -27,6 +28,7 @@ Getting started:
   woc run hello      compile it and run it
   woc test hello     run its `test` blocks
   woc build hello    pack it into one executable
+  woc dist hello     release it for every target
 
 PATH is a `.wo` file, or a directory of them with an optional wo.toml.
 `woc COMMAND --help` lists a command's options.
@@ -62,6 +64,8 @@ pub enum Command {
     Test(test::Args),
     /// Compile a program into one executable, for this machine or any target
     Build(build::Args),
+    /// Make a whole release: archives for every target, checksums and installers
+    Dist(dist::Args),
     /// Report every diagnostic that a build would, and write nothing
     Check(check::Args),
     /// Explain a diagnostic code, with a wrong and a right example
@@ -93,6 +97,7 @@ impl Command {
             Command::Emit(args) => emit::run(args),
             Command::DumpBc(args) => dump_bc::run(args),
             Command::Build(args) => build::run(args),
+            Command::Dist(args) => dist::run(args),
             Command::Inspect(args) => inspect::run(args),
             Command::Verify(args) => verify::run(args),
             Command::Extract(args) => extract::run(args),
@@ -112,7 +117,16 @@ impl CommandLine {
         if let Some(position) = late_command(&args) {
             args[1..=position].rotate_right(1);
         }
-        CommandLine::parse_from(args)
+        CommandLine::try_parse_from(args).unwrap_or_else(|error| {
+            if error.use_stderr() || std::io::IsTerminal::is_terminal(&std::io::stdout()) {
+                error.exit();
+            }
+            // Clap would not notice that its help could not be written.
+            let printed = crate::report::print(error.render().to_string());
+            let printed =
+                printed.inspect_err(|failure| crate::report::failure(failure, MessageFormat::Human));
+            std::process::exit(if printed.is_ok() { 0 } else { 2 })
+        })
     }
 }
 

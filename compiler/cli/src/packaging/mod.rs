@@ -22,6 +22,9 @@ pub use disk_assets::DiskAssets;
 pub use options::{Choice, PackArgs, Targets};
 pub use stubs::stub_sources;
 
+/// A longer list of assets is left to `woc inspect`.
+const MOST_LISTED: usize = 20;
+
 /// Writes one program for any number of targets. Its assets are packed once.
 pub struct Packer<'a> {
     project: &'a Project,
@@ -72,6 +75,24 @@ impl<'a> Packer<'a> {
         Ok(Packer { project, compiled, layout: options.layout(), assets, packed, windows })
     }
 
+    /// What was embedded, and what was not.
+    pub fn describe_assets(&self) -> Vec<String> {
+        let (files, skipped) = (&self.assets.files, &self.assets.skipped);
+        let mut lines = Vec::new();
+        if !files.is_empty() {
+            let (size, stored) = (readable_size(self.packed.size), readable_size(self.packed.stored_size()));
+            lines.push(format!("embedded {} ({size}, stored in {stored})", counted(files.len(), "asset")));
+            lines.extend(listed(files.iter().map(|file| file.name.clone())));
+        }
+        if !skipped.is_empty() {
+            lines.push("not embedded, unless named with --asset".into());
+            lines.extend(listed(
+                skipped.iter().map(|skipped| format!("{} ({})", skipped.name, skipped.reason)),
+            ));
+        }
+        lines
+    }
+
     /// A set of outputs that will refuse to replace anything that this build reads.
     pub fn outputs(&self, plan: &[Planned]) -> Outputs {
         let mut inputs = self.project.inputs.clone();
@@ -105,6 +126,11 @@ impl<'a> Packer<'a> {
         };
         Ok(Written { file: app.write(&planned.stub, path, outputs)?, is_native: native.is_some() })
     }
+}
+
+fn listed(items: impl ExactSizeIterator<Item = String>) -> impl Iterator<Item = String> {
+    let more = (items.len() > MOST_LISTED).then(|| format!("and {} more", items.len() - MOST_LISTED));
+    items.take(MOST_LISTED).chain(more).map(|item| format!("  {item}"))
 }
 
 /// "1 asset", "2 assets".

@@ -15,7 +15,7 @@ use crate::project::Project;
 #[derive(Args, Clone, Debug)]
 #[command(next_help_heading = "Packaging options")]
 pub struct PackArgs {
-    /// What to build for, or `all`; `woc targets` lists them [default: this machine]
+    /// What to build for, or `all`; `woc targets` lists them [default: this machine, or for `dist`, all]
     #[arg(long, value_name = "TARGET,...", value_delimiter = ',')]
     pub target: Vec<String>,
 
@@ -99,6 +99,10 @@ impl Targets {
             }
         }
         Ok(self)
+    }
+
+    pub fn describe_left_out(&self) -> impl Iterator<Item = String> {
+        self.left_out.iter().map(|(target, reason)| format!("left out {target}: {reason}"))
     }
 }
 

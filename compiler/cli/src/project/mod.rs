@@ -37,6 +37,11 @@ impl Project {
         if metadata.is_dir() { Project::directory(path) } else { Project::single_file(path) }
     }
 
+    /// Where outputs go by default.
+    pub fn target_directory(&self) -> PathBuf {
+        self.root.strip_prefix(".").unwrap_or(&self.root).join("target")
+    }
+
     fn single_file(path: &Path) -> Outcome<Project> {
         let root = path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(".".as_ref());
         if path.ends_with(Manifest::FILE_NAME) {

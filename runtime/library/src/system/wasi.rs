@@ -8,7 +8,14 @@ use std::time::Duration;
 use super::{Stream, standard_file};
 
 pub fn write_stream(stream: Stream, bytes: &[u8]) -> io::Result<()> {
-    standard_file(stream as i32).write_all(bytes)
+    let written = standard_file(stream as i32).write_all(bytes);
+    // Wasmtime reports a reader that has gone as EIO. That could also be a real fault, so the status is not 0.
+    if let (Stream::Output, Err(error)) = (stream, &written)
+        && error.raw_os_error() == Some(libc::EIO)
+    {
+        std::process::exit(1);
+    }
+    written
 }
 
 pub fn read_input(buffer: &mut [u8]) -> io::Result<usize> {

@@ -11,7 +11,7 @@ use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
-use windows_sys::Win32::Foundation::FILETIME;
+use windows_sys::Win32::Foundation::{ERROR_PIPE_NOT_CONNECTED, FILETIME};
 use windows_sys::Win32::Networking::WinSock::{POLLRDNORM, POLLWRNORM, WSAPOLLFD, WSAPoll};
 use windows_sys::Win32::Storage::FileSystem::{FILE_FLAG_BACKUP_SEMANTICS, GetFileInformationByHandle};
 use windows_sys::Win32::System::Console::{CTRL_BREAK_EVENT, CTRL_C_EVENT, SetConsoleCtrlHandler};
@@ -44,7 +44,12 @@ fn write_to(mut stream: impl Write + IsTerminal + AsRawHandle, bytes: &[u8]) -> 
         return stream.flush();
     }
     // SAFETY: the handle belongs to the process for its whole life, and this never closes it.
-    ManuallyDrop::new(unsafe { File::from_raw_handle(stream.as_raw_handle()) }).write_all(bytes)
+    let mut file = ManuallyDrop::new(unsafe { File::from_raw_handle(stream.as_raw_handle()) });
+    // Rust knows the other two ways in which Windows says that a pipe's reader has gone.
+    file.write_all(bytes).map_err(|error| match error.raw_os_error() {
+        Some(code) if code == ERROR_PIPE_NOT_CONNECTED as i32 => io::ErrorKind::BrokenPipe.into(),
+        _ => error,
+    })
 }
 
 pub fn read_input(buffer: &mut [u8]) -> io::Result<usize> {
@@ -78,7 +83,11 @@ pub fn sleep(duration: Duration) -> io::Result<()> {
     waited.map(drop)
 }
 
-pub fn wait_for(socket: &dyn Waitable, readiness: Readiness, deadline: Option<Instant>) -> io::Result<Waited> {
+pub fn wait_for(
+    socket: &dyn Waitable,
+    readiness: Readiness,
+    deadline: Option<Instant>,
+) -> io::Result<Waited> {
     let events = match readiness {
         Readiness::Readable => POLLRDNORM,
         Readiness::Writable => POLLWRNORM,
@@ -91,7 +100,10 @@ pub fn wait_for(socket: &dyn Waitable, readiness: Readiness, deadline: Option<In
     })
 }
 
-fn in_slices(deadline: Option<Instant>, mut is_ready: impl FnMut(i32) -> io::Result<bool>) -> io::Result<Waited> {
+fn in_slices(
+    deadline: Option<Instant>,
+    mut is_ready: impl FnMut(i32) -> io::Result<bool>,
+) -> io::Result<Waited> {
     while !stop::ends_waits() {
         let left = deadline.map_or(i32::MAX, milliseconds_until);
         if is_ready(left.min(WAIT_SLICE_MILLISECONDS))? {

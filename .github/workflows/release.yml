@@ -60,7 +60,7 @@ jobs:
             "./$engine" | diff - examples/pricing/expected
           done
       - name: Run the corpus with each engine
-        run: rustup default 1.95.0 && cargo test --test corpus
+        run: rustup default 1.100.1 && cargo test --test corpus
 
   publish:
     needs: try

@@ -14,7 +14,7 @@ jobs:
     runs-on: ${{ matrix.system }}
     steps:
       - uses: actions/checkout@v5
-      - run: rustup default 1.95.0
+      - run: rustup default 1.100.1
       - run: cargo xtask test
 
   every-tool:

@@ -5,8 +5,8 @@ use xshell::{Shell, cmd};
 
 use crate::tools;
 
-const PYTHON_LINTERS: &[&str] = &["ruff==0.17.5", "mypy==2.4.1"];
-const JAVASCRIPT_LINTERS: &[&str] = &["oxlint@1.97.0", "typescript@7.0.2", "@types/node@26.6.6"];
+const PYTHON_LINTERS: &[&str] = &["ruff==0.17.8", "mypy==2.5.0"];
+const JAVASCRIPT_LINTERS: &[&str] = &["oxlint@1.101.0", "typescript@7.1.2", "@types/node@26.6.13"];
 
 pub fn run(shell: &Shell) -> Result<()> {
     cmd!(shell, "cargo fmt --all --check").run()?;

@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use xshell::{Shell, cmd};
 
 /// The linker and C library for every target, and the cargo command that drives it.
-const ZIG: &[&str] = &["ziglang==0.15.2", "cargo-zigbuild==0.24.1"];
+const ZIG: &[&str] = &["ziglang==0.17.1", "cargo-zigbuild==0.25.1"];
 
 /// `cargo xtask tools`: the hosts that the tests run apps under, and that Debian does not package.
 pub fn run(shell: &Shell) -> Result<()> {

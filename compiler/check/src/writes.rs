@@ -11,7 +11,7 @@ use wo_syntax::Span;
 use crate::typed::{Callee, LocalId, MethodTable};
 
 /// The fields that lead from a local to a place.
-pub type Fields = SmallVec<[u32; 4]>;
+pub type Fields = SmallVec<u32, 4>;
 
 /// What a place may be overwritten with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -74,7 +74,7 @@ struct DropMap {
 /// Indexes into [`DropMap::holds`].
 #[derive(Default)]
 struct RegisterHolds {
-    open: SmallVec<[usize; 2]>,
+    open: SmallVec<usize, 2>,
     last_closed: Option<usize>,
 }
 

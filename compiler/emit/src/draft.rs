@@ -46,7 +46,7 @@ pub enum Step {
 #[derive(Clone)]
 pub struct Inst {
     pub opcode: Opcode,
-    pub operands: SmallVec<[u32; 4]>,
+    pub operands: SmallVec<u32, 4>,
     /// Present if it can trap.
     pub site: Option<u32>,
 }

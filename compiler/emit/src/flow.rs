@@ -131,7 +131,7 @@ fn pair_moves(block: &mut Vec<Inst>) {
             [first.opcode, second.opcode] == [Opcode::Move; 2] && first.operands[0] != second.operands[1];
         if pairs {
             first.opcode = Opcode::MoveTwo;
-            first.operands.extend_from_slice(&second.operands);
+            first.operands.extend(&second.operands);
         }
         pairs
     });

@@ -18,7 +18,7 @@ const VISITS: usize = 64;
 
 /// Ascending ranges that do not touch.
 #[derive(Clone, Default)]
-pub struct Lifetime(SmallVec<[Range<Position>; 1]>);
+pub struct Lifetime(SmallVec<Range<Position>, 1>);
 
 impl Lifetime {
     /// From its first position to its last, unless it has none.
@@ -78,7 +78,7 @@ pub fn lifetimes(draft: &Draft) -> Vec<Lifetime> {
 
 struct Graph {
     extents: Vec<Range<Position>>,
-    predecessors: Vec<SmallVec<[Label; 2]>>,
+    predecessors: Vec<SmallVec<Label, 2>>,
     /// The blocks whose traps go to each block.
     protected: Vec<Vec<Label>>,
     /// The stretches that jumps backwards span. Control never returns to before one, once it is past it.
@@ -128,8 +128,8 @@ struct Usage {
     holds: u32,
     held_since: Position,
     /// The blocks that read it before they write it.
-    needed_by: SmallVec<[Label; 2]>,
-    writes: SmallVec<[(Label, Position); 1]>,
+    needed_by: SmallVec<Label, 2>,
+    writes: SmallVec<(Label, Position), 1>,
 }
 
 struct Scan<'a> {

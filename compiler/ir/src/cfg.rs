@@ -8,7 +8,7 @@ use crate::{BlockId, Function};
 /// every function is between passes. A block therefore follows its dominators, and only a loop jumps backwards.
 pub struct Cfg {
     /// In ascending order, each once.
-    predecessors: Vec<SmallVec<[BlockId; 2]>>,
+    predecessors: Vec<SmallVec<BlockId, 2>>,
     dominator: Vec<BlockId>,
     /// Each block's interval in a preorder walk of the dominator tree.
     subtree: Vec<(u32, u32)>,
@@ -17,7 +17,7 @@ pub struct Cfg {
 impl Cfg {
     pub fn new(function: &Function) -> Self {
         let count = function.blocks.len();
-        let mut predecessors = vec![SmallVec::<[BlockId; 2]>::new(); count];
+        let mut predecessors = vec![SmallVec::<BlockId, 2>::new(); count];
         for block in function.block_ids() {
             for successor in function[block].terminator.successors() {
                 if predecessors[successor.index()].last() != Some(&block) {

@@ -47,7 +47,7 @@ pub struct Inst {
 #[derive(Clone, Debug, Default)]
 pub enum Terminator {
     /// Consumes the arguments whose parameters are owned.
-    Jump(BlockId, SmallVec<[Value; 4]>),
+    Jump(BlockId, SmallVec<Value, 4>),
     Branch {
         condition: Value,
         then: BlockId,
@@ -75,7 +75,7 @@ pub enum Terminator {
 
 #[derive(Clone, Debug, Default)]
 pub struct Block {
-    pub parameters: SmallVec<[Value; 4]>,
+    pub parameters: SmallVec<Value, 4>,
     pub insts: Vec<Inst>,
     pub terminator: Terminator,
     /// Where a trap goes, if this block is in the body of a `try`.
@@ -281,7 +281,7 @@ impl Terminator {
         }
     }
 
-    pub fn successors(&self) -> SmallVec<[BlockId; 2]> {
+    pub fn successors(&self) -> SmallVec<BlockId, 2> {
         match self {
             Self::Jump(target, _) => [*target].into_iter().collect(),
             Self::Branch { then, otherwise, .. } => [*then, *otherwise].into(),

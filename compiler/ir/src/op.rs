@@ -160,7 +160,7 @@ pub struct Argument {
     pub taken: bool,
 }
 
-pub type Arguments = SmallVec<[Argument; 3]>;
+pub type Arguments = SmallVec<Argument, 3>;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Op {
@@ -174,7 +174,7 @@ pub enum Op {
     New {
         ty: TypeId,
         variant: u32,
-        fields: SmallVec<[Value; 4]>,
+        fields: SmallVec<Value, 4>,
     },
     /// An owned copy of a word that is nil, counted or a `@gc` reference.
     Retain(Value),

@@ -54,9 +54,9 @@ pub fn construct_ssa(function: &mut Function) {
 }
 
 /// For each block, the variables that it takes as its last parameters.
-fn place_parameters(function: &mut Function, cfg: &Cfg) -> Vec<SmallVec<[Variable; 4]>> {
-    let mut frontiers = vec![SmallVec::<[BlockId; 2]>::new(); function.blocks.len()];
-    let mut assigned_in = vec![SmallVec::<[BlockId; 4]>::new(); function.variables.len()];
+fn place_parameters(function: &mut Function, cfg: &Cfg) -> Vec<SmallVec<Variable, 4>> {
+    let mut frontiers = vec![SmallVec::<BlockId, 2>::new(); function.blocks.len()];
+    let mut assigned_in = vec![SmallVec::<BlockId, 4>::new(); function.variables.len()];
     for block in function.block_ids() {
         for &predecessor in cfg.predecessors(block) {
             let mut runner = predecessor;
@@ -74,7 +74,7 @@ fn place_parameters(function: &mut Function, cfg: &Cfg) -> Vec<SmallVec<[Variabl
         }
     }
 
-    let mut merged = vec![SmallVec::<[Variable; 4]>::new(); function.blocks.len()];
+    let mut merged = vec![SmallVec::<Variable, 4>::new(); function.blocks.len()];
     for (index, mut pending) in assigned_in.into_iter().enumerate() {
         let variable = Variable::new(index);
         let (ty, kind) = function.variables[index];
@@ -99,17 +99,17 @@ fn place_parameters(function: &mut Function, cfg: &Cfg) -> Vec<SmallVec<[Variabl
     merged
 }
 
-fn rename(function: &mut Function, cfg: &Cfg, merged: &[SmallVec<[Variable; 4]>]) {
+fn rename(function: &mut Function, cfg: &Cfg, merged: &[SmallVec<Variable, 4>]) {
     let mut substitution = Substitution::default();
     // Each variable's values on the way down the dominator tree, with the blocks that set them.
-    let mut history = vec![SmallVec::<[(BlockId, Value); 2]>::new(); function.variables.len()];
+    let mut history = vec![SmallVec::<(BlockId, Value), 2>::new(); function.variables.len()];
     for block in cfg.dominator_preorder() {
         let parameters = function[block].parameters.iter().rev();
         for (variable, &parameter) in merged[block.index()].iter().rev().zip(parameters) {
             history[variable.index()].push((block, parameter));
         }
         let latest =
-            |function: &mut Function, values: &mut SmallVec<[(BlockId, Value); 2]>, variable: Variable| {
+            |function: &mut Function, values: &mut SmallVec<(BlockId, Value), 2>, variable: Variable| {
                 while values.last().is_some_and(|&(setter, _)| !cfg.dominates(setter, block)) {
                     values.pop();
                 }
@@ -130,7 +130,7 @@ fn rename(function: &mut Function, cfg: &Cfg, merged: &[SmallVec<[Variable; 4]>]
         });
         function[block].insts = insts;
 
-        let mut passed = |function: &mut Function, target: BlockId| -> SmallVec<[Value; 4]> {
+        let mut passed = |function: &mut Function, target: BlockId| -> SmallVec<Value, 4> {
             let variables = merged[target.index()].iter();
             variables.map(|&variable| latest(function, &mut history[variable.index()], variable)).collect()
         };
@@ -153,7 +153,7 @@ fn rename(function: &mut Function, cfg: &Cfg, merged: &[SmallVec<[Variable; 4]>]
 
 /// Replaces each block parameter that only ever receives one value by that value. Says whether there was any.
 pub fn remove_trivial_parameters(function: &mut Function) -> bool {
-    let mut jumps = vec![SmallVec::<[BlockId; 2]>::new(); function.blocks.len()];
+    let mut jumps = vec![SmallVec::<BlockId, 2>::new(); function.blocks.len()];
     for block in function.block_ids() {
         if let Terminator::Jump(target, arguments) = &function[block].terminator
             && !arguments.is_empty()

@@ -224,7 +224,7 @@ impl<'a> Emitter<'a> {
     }
 
     pub fn arrive(&mut self, join: Join, value: Value) {
-        let arguments: SmallVec<_> = join.value.map(|_| value).into_iter().collect();
+        let arguments: SmallVec<_, _> = join.value.map(|_| value).into_iter().collect();
         self.end(Terminator::Jump(join.block, arguments));
     }
 

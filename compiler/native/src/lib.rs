@@ -1,5 +1,6 @@
 //! Core IR to position-independent machine code, with Cranelift. `docs/native.md` has the conventions.
 
+mod drops;
 mod link;
 mod objects;
 mod plan;
@@ -90,7 +91,7 @@ fn compile_symbol(plan: &Plan, symbol: Symbol, isa: &dyn TargetIsa, listing: boo
             Symbol::Function(id) => translate::function(&mut writer, id),
             Symbol::Entry(id) => support::entry(&mut writer, id),
             Symbol::Dispatch(selector) => support::dispatch(&mut writer, selector),
-            Symbol::Drop(ty) => support::drop_object(&mut writer, ty),
+            Symbol::Drop(ty) => drops::write(&mut writer, ty),
             Symbol::ColdCall => support::cold_call(&mut writer),
         }
         writer.finish(isa);

@@ -2,7 +2,7 @@
 
 use cranelift_codegen::binemit::Reloc;
 use cranelift_codegen::ir::{ExternalName, SourceLoc};
-use cranelift_codegen::{Context, FinalizedRelocTarget};
+use cranelift_codegen::{Context, RelocTarget};
 use rustc_hash::FxHashMap;
 use wo_format::image::{Site, Sites};
 use wo_format::machine::{self, CallSites, MachineCode};
@@ -55,7 +55,7 @@ impl Object {
         let buffer = &compiled.buffer;
         let mut calls = Vec::new();
         for reloc in buffer.relocs() {
-            let FinalizedRelocTarget::ExternalName(ExternalName::User(name)) = reloc.target else {
+            let RelocTarget::ExternalName(ExternalName::User(name)) = reloc.target else {
                 return Err(format!("`{}` needs {:?}, which no stub has", plan.name(symbol), reloc.target));
             };
             let target = context.func.params.user_named_funcs()[name].index as usize;
@@ -69,8 +69,8 @@ impl Object {
         let spans = buffer.get_srclocs_sorted();
         let site = |return_address: u32| {
             let span = spans.get(spans.partition_point(|span| span.end < return_address))?;
-            (span.start < return_address && !span.loc.is_default())
-                .then(|| (return_address, CallSite::from(span.loc)))
+            let location = span.loc.as_abs();
+            (span.start < return_address && !location.is_default()).then(|| (return_address, location.into()))
         };
         // The return address, the frame pointer and every stack argument come on top of what Cranelift counts.
         let linkage = 16 + 8 * context.func.signature.params.len() as u64;

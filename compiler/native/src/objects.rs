@@ -104,20 +104,41 @@ impl Writer<'_> {
 
     pub fn release_in_line(&mut self, word: Value, ty: TypeId, depth: impl FnOnce(&mut Self) -> Value) {
         let types = &self.plan.program.types;
-        let drop = Symbol::Drop(types.required(ty));
-        self.if_object(word, ty, |writer, done| match types.passing(ty) {
-            _ if ty == TypeId::ACCESS => writer.end_claim(word),
-            _ if writer.plan.index(drop).is_some() => {
-                let depth = depth(writer);
-                writer.call(drop, &[word, depth]);
+        let (passing, release) = (types.passing(ty), offset::service(Service::Release));
+        let ty = types.required(ty);
+        self.if_object(word, ty, |writer, done| {
+            if ty == TypeId::ACCESS {
+                return writer.end_claim(word);
             }
-            passing => {
-                if matches!(passing, Passing::Counted | Passing::Shared) {
-                    writer.try_to_count_down(word, types.required(ty), done);
-                }
-                writer.call_runtime(offset::service(Service::Release), &[word]);
+            if matches!(passing, Passing::Counted | Passing::Shared) {
+                writer.try_to_count_down(word, ty, done);
+            }
+            if ty == TypeId::TEXT {
+                writer.try_to_free_text(word, done);
+                writer.call_runtime_rarely(release, &[word]);
+            } else if writer.plan.index(Symbol::Drop(ty)).is_some() {
+                let depth = depth(writer);
+                writer.call(Symbol::Drop(ty), &[word, depth]);
+            } else {
+                writer.call_runtime(release, &[word]);
             }
         });
+    }
+
+    /// Goes to `done` if the Text is one cell that a free list serves, and otherwise goes on out of line.
+    fn try_to_free_text(&mut self, text: Value, done: Block) {
+        let otherwise = self.cold_block();
+        let words = self.load_half(text, TAG_OFFSET);
+        let below = self.ins().iadd_imm_s(words, -1);
+        let is_unusual = self.compare(IntCC::UnsignedGreaterThanOrEqual, below, POOLED_WORDS.into());
+        self.branch_if(is_unusual, otherwise, &[]);
+        let (runtime, distance) =
+            (self.runtime(), self.ins().imul_imm_u(words, i64::from(layout::free_list_offset(1))));
+        let free_list = self.ins().iadd(runtime, distance);
+        let next = self.load(free_list, 0);
+        self.store(next, text, 0);
+        self.store(text, free_list, 0);
+        self.jump(done, &[], otherwise);
     }
 
     fn end_claim(&mut self, claim: Value) {
@@ -128,18 +149,20 @@ impl Writer<'_> {
         self.store(state, claim, offset);
     }
 
-    /// Goes to `done` if there was nothing to it but the count, and otherwise goes on.
+    /// Goes to `done` unless this is the last reference, and otherwise goes on.
     fn try_to_count_down(&mut self, object: Value, ty: TypeId, done: Block) {
-        let otherwise = self.block_like_this();
+        let last = self.block_like_this();
         let count = self.load(object, COUNT_OFFSET);
         let fewer = self.ins().iadd_imm_s(count, -1);
-        self.branch_unless(fewer, otherwise, &[]);
+        self.branch_unless(fewer, last, &[]);
         if self.plan.graph.is_cyclic(ty) {
-            let is_candidate = self.tag_bit(object, layout::CANDIDATE_BIT);
-            self.branch_unless(is_candidate, otherwise, &[]);
+            let (is_candidate, known) = (self.tag_bit(object, layout::CANDIDATE_BIT), self.block_like_this());
+            self.branch_if(is_candidate, known, &[]);
+            self.call_runtime(offset::service(Service::Nominate), &[object]);
+            self.jump(done, &[], known);
         }
         self.store(fewer, object, COUNT_OFFSET);
-        self.jump(done, &[], otherwise);
+        self.jump(done, &[], last);
     }
 
     fn tag_bit(&mut self, object: Value, bit: u32) -> Value {
@@ -176,6 +199,25 @@ impl Writer<'_> {
             self.store(one, object, COUNT_OFFSET);
         }
         self.jump(done, &[object], otherwise);
+    }
+
+    /// Goes to `done` with an empty multi, if its free list has one, and otherwise goes on out of line.
+    pub fn try_to_make_list(&mut self, ty: TypeId, element: TypeId, done: Block) {
+        let (otherwise, runtime) = (self.cold_block(), self.runtime());
+        let list = self.load(runtime, layout::free_list_offset(layout::LIST_WORDS));
+        self.branch_unless(list, otherwise, &[]);
+        let next = self.load(list, 0);
+        self.store(next, runtime, layout::free_list_offset(layout::LIST_WORDS));
+        let room = layout::LIST_INLINE_WORDS * if element == TypeId::BOOL { WORD_BYTES } else { 1 };
+        for (offset, number) in
+            [(layout::TYPE_OFFSET, ty.0), (layout::LENGTH_OFFSET, 0), (layout::LIST_CAPACITY_OFFSET, room)]
+        {
+            let word = self.int(number);
+            self.store(word, list, offset);
+        }
+        let items = self.ins().iadd_imm_u(list, i64::from(layout::LIST_INLINE_OFFSET));
+        self.store(items, list, layout::LIST_ITEMS_OFFSET);
+        self.jump(done, &[list], otherwise);
     }
 
     pub fn free(&mut self, object: Value, words: u32) {

@@ -6,7 +6,7 @@ use cranelift_codegen::isa::CallConv;
 use rustc_hash::FxHashMap;
 use wo_format::graph::strongly_connected;
 use wo_format::type_graph::TypeGraph;
-use wo_format::types::{Passing, Type, TypeId};
+use wo_format::types::{Type, TypeId};
 use wo_ir::{FunctionId, Op, Program, SelectorId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -16,7 +16,7 @@ pub enum Symbol {
     Entry(FunctionId),
     /// Goes on to the method of its first argument's class.
     Dispatch(SelectorId),
-    /// Frees an owned instance or variant, and what it holds.
+    /// Frees an instance, a variant or a multi, and what it holds.
     Drop(TypeId),
     /// Calls the runtime with every register preserved, so that a rare call costs the code around it nothing.
     ColdCall,
@@ -100,8 +100,8 @@ impl<'a> Plan<'a> {
         let types = &self.program.types;
         let ty = types.required(ty);
         if !self.audit
-            && matches!(types[ty], Type::Class(_) | Type::Union(_))
-            && types.passing(ty) == Passing::Moves
+            && matches!(types[ty], Type::Class(_) | Type::Union(_) | Type::List(_))
+            && types.needs_drop(ty)
         {
             self.add(Symbol::Drop(ty));
         }

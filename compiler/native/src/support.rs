@@ -1,13 +1,11 @@
 //! The pieces of code that are no function of the program.
 
 use cranelift_codegen::ir::types::I64;
-use cranelift_codegen::ir::{Block, InstBuilder, Value};
+use cranelift_codegen::ir::{Block, InstBuilder};
 use wo_format::layout;
-use wo_format::machine::{Service, offset};
-use wo_format::types::{Type, TypeId};
+use wo_format::machine::offset;
 use wo_ir::{FunctionId, SelectorId};
 
-use crate::objects::pooled_words;
 use crate::plan::Symbol;
 use crate::writer::Writer;
 
@@ -55,58 +53,11 @@ pub fn dispatch(writer: &mut Writer, selector: SelectorId) {
     for (&(_, target), (_, block)) in targets.iter().zip(cases) {
         writer.builder.switch_to_block(block);
         let (method, arguments) = (writer.import(Symbol::Function(target)), writer.parameters.clone());
-        if writer.builder.func.signature.call_conv.supports_tail_calls() {
+        if writer.builder.func.signature.call_conv.supports_arbitrary_tail_calls() {
             writer.ins().return_call(method, &arguments);
         } else {
             let results = writer.call(Symbol::Function(target), &arguments);
             writer.ins().return_(&results);
         }
     }
-}
-
-/// `fn(object, depth)`, for an instance or a variant that moves.
-pub fn drop_object(writer: &mut Writer, ty: TypeId) {
-    let types = &writer.plan.program.types;
-    let (object, depth) = (writer.parameters[0], writer.parameters[1]);
-    let in_general = writer.cold_block();
-    if writer.plan.graph.is_recursive(ty) {
-        writer.branch_unless(depth, in_general, &[]);
-    }
-    let variants: Vec<u32> = match types[ty] {
-        Type::Union(union) => (0..)
-            .zip(&types[union].variants)
-            .filter(|(_, each)| !each.fields.is_empty())
-            .map(|(index, _)| index)
-            .collect(),
-        _ => vec![0],
-    };
-    let cases: Vec<(i64, Block)> = variants.iter().map(|&variant| (variant.into(), writer.block())).collect();
-    let tag = if cases.len() > 1 { writer.load_half(object, layout::TAG_OFFSET) } else { object };
-    writer.switch(tag, &cases[1..], cases[0].1);
-    for (variant, (_, block)) in variants.into_iter().zip(cases) {
-        writer.builder.switch_to_block(block);
-        match pooled_words(false, types.fields(ty, variant).len() as u32) {
-            Some(words) => drop_variant(writer, ty, variant, words),
-            None => _ = writer.ins().jump(in_general, &[]),
-        }
-    }
-    writer.builder.switch_to_block(in_general);
-    writer.call_runtime(offset::service(Service::Release), &[object]);
-    writer.ins().return_(&[]);
-}
-
-/// Frees in the reverse of the order that a constructor allocates in, so the free list hands the cells back as they lay.
-fn drop_variant(writer: &mut Writer, ty: TypeId, variant: u32, words: u32) {
-    let types = &writer.plan.program.types;
-    let (object, depth) = (writer.parameters[0], writer.parameters[1]);
-    let owned = (0..).zip(types.fields(ty, variant)).filter(|(_, field)| types.needs_drop(field.ty));
-    let parts: Vec<(Value, TypeId)> = owned
-        .map(|(index, field)| (writer.load(object, layout::slot_offset(false, index)), field.ty))
-        .collect();
-    writer.free(object, words);
-    let step = -i64::from(writer.plan.graph.is_recursive(ty));
-    for (part, ty) in parts.into_iter().rev() {
-        writer.release_in_line(part, ty, |writer| writer.ins().iadd_imm_s(depth, step));
-    }
-    writer.ins().return_(&[]);
 }

@@ -88,9 +88,15 @@ impl Context<'_> {
         });
         self.simplify(function);
         if self.schedule.is_recursive(id) {
+            let exits = calls::early_exits(&self.program.types, id, function);
             self.run_and_simplify("inline_recursion", function, |function| {
                 calls::inline_recursion(id, function)
             });
+            if let Some(exits) = exits {
+                self.run_and_simplify("inline_early_exits", function, |function| {
+                    calls::inline_early_exits(id, &exits, function)
+                });
+            }
         }
         for _ in 0..ROUNDS {
             let threaded = self.run_and_simplify("thread_jumps", function, simplify::thread_jumps);

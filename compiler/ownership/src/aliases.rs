@@ -18,16 +18,16 @@ pub struct Aliases<'a> {
     pub regions: Vec<Region>,
     pub targets: Vec<Whereabouts<'a>>,
     /// By loan, for each of its absolute paths, the loan that started that path.
-    origins: Vec<SmallVec<[usize; 2]>>,
+    origins: Vec<SmallVec<usize, 2>>,
     /// By the position at which an alias is used, the loans that it may hold there.
-    reaching: FxHashMap<u32, SmallVec<[usize; 2]>>,
+    reaching: FxHashMap<u32, SmallVec<usize, 2>>,
 }
 
 /// What is known of a place.
 #[derive(Clone, Default)]
 pub struct Whereabouts<'a> {
     /// It is one of these, none of which starts at an alias.
-    pub absolute: SmallVec<[Path<'a>; 1]>,
+    pub absolute: SmallVec<Path<'a>, 1>,
     /// It is each of these, which start at aliases, nearest first. They stay exact where a walk down a list has blurred
     /// the absolute ones.
     pub relative: Vec<Path<'a>>,
@@ -165,8 +165,8 @@ fn as_held(mut path: Path, is_repointed: bool) -> Path {
 
 /// Adds a path, or widens the one of the same origin. Says whether anything changed.
 fn merge<'a>(
-    origins: &mut SmallVec<[usize; 2]>,
-    paths: &mut SmallVec<[Path<'a>; 1]>,
+    origins: &mut SmallVec<usize, 2>,
+    paths: &mut SmallVec<Path<'a>, 1>,
     origin: usize,
     path: Path<'a>,
 ) -> bool {

@@ -8,7 +8,7 @@ use wo_check::typed::LocalId;
 use crate::flow::{Flow, Label, Mention, MentionKind, within};
 
 /// Ranges of positions. The first follows directly on where the region began.
-pub type Region = SmallVec<[Range<u32>; 2]>;
+pub type Region = SmallVec<Range<u32>, 2>;
 
 pub struct Liveness<'f, 'a> {
     flow: &'f Flow<'a>,

@@ -42,7 +42,7 @@ pub struct Path<'a> {
 }
 
 /// The indexes that would all have to be equal for two paths to meet.
-pub type Unknowns = SmallVec<[[Site; 2]; 2]>;
+pub type Unknowns = SmallVec<[Site; 2], 2>;
 
 impl<'a> Path<'a> {
     pub fn new(root: Root, steps: &[Step<'a>]) -> Self {

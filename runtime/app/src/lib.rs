@@ -1,6 +1,8 @@
 //! The start of every app: finds and verifies the payload of the running executable, and runs it.
 
 mod assets;
+#[cfg(any(target_env = "musl", test))]
+mod compare;
 mod launch;
 mod marker;
 #[cfg(unix)]

@@ -38,7 +38,8 @@ pub const EXCLUSIVELY_BORROWED: i64 = -1;
 // Every object starts with two 32-bit fields.
 /// The object's `TypeId`.
 pub const TYPE_OFFSET: u32 = 0;
-/// A variant's index. In other objects it is the heap's to use, and starts at zero.
+/// A variant's index, or the size in words of a Text that holds its own bytes. In other objects it is the heap's to use,
+/// and starts at zero.
 pub const TAG_OFFSET: u32 = 4;
 
 /// The reference count of a Text, a boxed Int or a `@gc` object.
@@ -47,6 +48,7 @@ pub const BOXED_INT_OFFSET: u32 = 16;
 pub const TEXT_LENGTH_OFFSET: u32 = 16;
 /// The address of the bytes, which follow the header or lie in another Text.
 pub const TEXT_BYTES_OFFSET: u32 = 24;
+pub const TEXT_HEADER_BYTES: u32 = 32;
 
 /// How many elements a multi or a map has.
 pub const LENGTH_OFFSET: u32 = 8;
@@ -54,6 +56,10 @@ pub const LENGTH_OFFSET: u32 = 8;
 pub const LIST_ITEMS_OFFSET: u32 = 16;
 /// How many elements fit from that address on.
 pub const LIST_CAPACITY_OFFSET: u32 = 24;
+/// A new multi's elements lie in the object itself, so that a short multi is one allocation.
+pub const LIST_INLINE_OFFSET: u32 = 32;
+pub const LIST_INLINE_WORDS: u32 = 2;
+pub const LIST_WORDS: u32 = LIST_INLINE_OFFSET / WORD_BYTES + LIST_INLINE_WORDS;
 
 /// Where slot `index` lies in an instance or a variant. A `@gc` object's borrow words follow its fields.
 pub const fn slot_offset(shared: bool, index: u32) -> u32 {

@@ -14,6 +14,8 @@ pub enum Service {
     Allocate,
     /// Any owned word.
     Release,
+    /// An instance of a cyclic class that has other references too.
+    Nominate,
     /// An Int that is not an immediate.
     BoxInt,
     /// A `@gc` object.

@@ -1,5 +1,4 @@
 //! Multis. A multi's tag is the number of elements that have been shifted off the front of its storage.
-//! Its storage starts as two words of the object itself, so that a short multi is one allocation.
 //!
 //! Indexes are in range: the caller has checked them, and words the trap.
 
@@ -14,9 +13,9 @@ use crate::{Allocated, Heap, OutOfMemory};
 const LENGTH: usize = word_index(layout::LENGTH_OFFSET);
 const ITEMS: usize = word_index(layout::LIST_ITEMS_OFFSET);
 const CAPACITY: usize = word_index(layout::LIST_CAPACITY_OFFSET);
-const INLINE: usize = CAPACITY + 1;
-const INLINE_WORDS: usize = 2;
-const WORDS: usize = INLINE + INLINE_WORDS;
+const INLINE: usize = word_index(layout::LIST_INLINE_OFFSET);
+const INLINE_WORDS: usize = layout::LIST_INLINE_WORDS as usize;
+const WORDS: usize = layout::LIST_WORDS as usize;
 
 /// Of a multi or a map.
 #[inline(always)]
@@ -50,7 +49,7 @@ fn inline_storage(list: Word) -> Word {
 impl Heap {
     #[inline(always)]
     pub fn is_byte_wide(&self, list: Word) -> bool {
-        self.shapes.of(list).is_byte_wide
+        self.shapes.of_type(list).is_byte_wide
     }
 
     /// The size of an element in bytes.
@@ -253,13 +252,17 @@ impl Heap {
     /// Frees a multi whose elements have been released.
     #[inline(always)]
     pub(crate) fn free_list(&mut self, list: Word) {
-        let (items, shifted) = (get(list, ITEMS), tag(list) as usize);
-        if items != inline_storage(list)
-            && let storage = items - (shifted * self.width(list)) as Word
-            && storage != inline_storage(list)
-        {
-            self.pool.free(storage, (get(list, CAPACITY) as usize + shifted) >> self.packing(list));
+        if get(list, ITEMS) != inline_storage(list) {
+            self.free_items(list);
         }
         self.pool.free(list, WORDS);
+    }
+
+    fn free_items(&mut self, list: Word) {
+        let shifted = tag(list) as usize;
+        let storage = get(list, ITEMS) - (shifted * self.width(list)) as Word;
+        if storage != inline_storage(list) {
+            self.pool.free(storage, (get(list, CAPACITY) as usize + shifted) >> self.packing(list));
+        }
     }
 }

@@ -118,6 +118,18 @@ impl Map {
         }
     }
 
+    /// Most keys lie in their own slot or the next. Choosing between those without a branch saves a misprediction.
+    #[inline(always)]
+    fn find_nearby(&self, hash: u64, key: Word) -> Option<usize> {
+        let cursor_in = |position: u32| {
+            // SAFETY: the position is masked to the number of slots.
+            let held = unsafe { *self.slots().get_unchecked((position & self.mask()) as usize) };
+            (held ^ self.signature(hash)).wrapping_sub(1)
+        };
+        let cursor = cursor_in(hash as u32).min(cursor_in((hash as u32).wrapping_add(1)));
+        (cursor < self.capacity && self.entry(cursor as usize)[0] == key).then_some(cursor as usize)
+    }
+
     #[inline(always)]
     fn search_for(&self, hash: u64, key: Word) -> Search {
         if self.is_long(key) {
@@ -228,7 +240,11 @@ impl Heap {
         if table.length == 0 {
             return NIL;
         }
-        match table.search_for(table.hash(self.hash_seed, key), key) {
+        let hash = table.hash(self.hash_seed, key);
+        if let Some(cursor) = table.find_nearby(hash, key) {
+            return value_address(map, cursor);
+        }
+        match table.search_for(hash, key) {
             Search::Found { cursor, .. } => value_address(map, cursor),
             Search::Vacant { .. } => NIL,
         }
@@ -242,6 +258,9 @@ impl Heap {
             return self.grow_for_entry(map, key);
         }
         let hash = table.hash(self.hash_seed, key);
+        if let Some(cursor) = table.find_nearby(hash, key) {
+            return Ok(value_address(map, cursor));
+        }
         let cursor = match table.search_for(hash, key) {
             Search::Found { cursor, .. } => cursor,
             Search::Vacant { .. } if table.used == table.capacity => return self.grow_for_entry(map, key),

@@ -36,6 +36,8 @@ pub struct Shape {
     /// A container's elements, or values, need a release.
     pub owns_elements: bool,
     pub traces_elements: bool,
+    /// A multi whose every element is nil or of a cyclic class.
+    pub is_edge_list: bool,
     /// A multi of Bools.
     pub is_byte_wide: bool,
     /// A map whose keys are Texts or Bytes.
@@ -52,6 +54,7 @@ impl Shapes {
         // Most programs have no `@gc` class, and should not pay at start-up for looking for cycles.
         let graph = types.classes.iter().any(|class| class.shared).then(|| TypeGraph::new(types));
         let traces = |ty| graph.as_ref().is_some_and(|graph| graph.holds_cyclic(ty));
+        let is_cyclic = |ty| graph.as_ref().is_some_and(|graph| graph.is_cyclic(ty));
         let with_fields = |kind, owner, variant, slots: u32| {
             let shared = matches!(kind, Kind::Shared | Kind::Cyclic);
             let word = |index| layout::slot_offset(shared, index) / WORD_BYTES;
@@ -84,9 +87,7 @@ impl Shapes {
             shapes.push(match kind {
                 Type::Class(class) => {
                     let kind = match types.passing(ty) {
-                        Passing::Shared if graph.as_ref().is_some_and(|graph| graph.is_cyclic(ty)) => {
-                            Kind::Cyclic
-                        }
+                        Passing::Shared if is_cyclic(ty) => Kind::Cyclic,
                         Passing::Shared => Kind::Shared,
                         _ => Kind::Instance,
                     };
@@ -100,9 +101,11 @@ impl Shapes {
                     }));
                     Shape { first_variant, ..simple(Kind::Variant) }
                 }
-                Type::List(element) => {
-                    Shape { is_byte_wide: element == TypeId::BOOL, ..container(Kind::List, element) }
-                }
+                Type::List(element) => Shape {
+                    is_byte_wide: element == TypeId::BOOL,
+                    is_edge_list: is_cyclic(types.required(element)),
+                    ..container(Kind::List, element)
+                },
                 Type::Map(key, value) => {
                     Shape { owns_keys: types.needs_drop(key), ..container(Kind::Map, value) }
                 }
@@ -119,15 +122,20 @@ impl Shapes {
     /// which its user goes on to change.
     #[inline(always)]
     pub fn get<'a>(&self, ty: TypeId, variant: u32) -> &'a Shape {
-        // SAFETY: ids and variants are those of the types that the shapes were made from; for the lifetime, see above.
-        unsafe {
-            let shape = &*self.0.as_ptr().add(ty.index());
-            if shape.kind == Kind::Variant {
-                &*self.0.as_ptr().add(shape.first_variant + variant as usize)
-            } else {
-                shape
-            }
-        }
+        let shape = self.at(ty.index());
+        if shape.kind == Kind::Variant { self.at(shape.first_variant + variant as usize) } else { shape }
+    }
+
+    #[inline(always)]
+    fn at<'a>(&self, index: usize) -> &'a Shape {
+        // SAFETY: ids and variants are those of the types that the shapes were made from; for the lifetime, see `get`.
+        unsafe { &*self.0.as_ptr().add(index) }
+    }
+
+    /// As [`Shapes::of`], but for a variant only the kind is right.
+    #[inline(always)]
+    pub fn of_type<'a>(&self, object: Word) -> &'a Shape {
+        self.at(type_of(object).index())
     }
 
     #[inline(always)]

@@ -13,7 +13,7 @@ use crate::{Allocated, Heap, OutOfMemory};
 
 const LENGTH: usize = word_index(layout::TEXT_LENGTH_OFFSET);
 const BYTES: usize = word_index(layout::TEXT_BYTES_OFFSET);
-const HEADER_WORDS: usize = BYTES + 1;
+const HEADER_WORDS: usize = word_index(layout::TEXT_HEADER_BYTES);
 const OWNER: usize = HEADER_WORDS;
 /// Below this, copying a substring is as quick as sharing it.
 const SHORTEST_SHARED: usize = 64;

@@ -107,7 +107,7 @@ impl<'a> Checker<'_, 'a> {
         &self,
         value: &'e Expr,
     ) -> impl Iterator<Item = (&'e Expr, Option<Overwrite>)> + use<'e> {
-        let mut found = smallvec::SmallVec::<[_; 1]>::new();
+        let mut found = smallvec::SmallVec::<_, 1>::new();
         self.find_sources(value, value.ty, &mut |source, unfit| found.push((source, unfit)));
         found.into_iter()
     }

@@ -110,7 +110,7 @@ pub struct Declarations<'a> {
 
     pub functions: Vec<FunctionDecl<'a>>,
     pub function_names: Namespace<(ModuleId, &'a str), FunctionId>,
-    function_homes: FxHashMap<&'a str, SmallVec<[ModuleId; 2]>>,
+    function_homes: FxHashMap<&'a str, SmallVec<ModuleId, 2>>,
     pub methods: Namespace<(TypeId, &'a str), FunctionId>,
     pub defaults: BTreeMap<(TypeId, u32), FunctionId>,
 

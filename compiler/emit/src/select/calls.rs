@@ -22,7 +22,7 @@ impl Selector<'_> {
     }
 
     pub(super) fn builtin(&mut self, builtin: Builtin, arguments: &[Argument], to: Register) {
-        let values: SmallVec<[Value; 4]> = arguments.iter().map(|argument| argument.value).collect();
+        let values: SmallVec<Value, 4> = arguments.iter().map(|argument| argument.value).collect();
         let (opcode, leading): (_, &[u32]) = match builtin {
             Builtin::DbStub => (Opcode::DbStub, &[]),
             Builtin::Push if self.has_word_elements(values[0]) => (Opcode::Push, &[]),

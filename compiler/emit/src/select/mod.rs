@@ -228,7 +228,7 @@ impl Selector<'_> {
 
     /// As [`Self::emit`], with `values` in registers after the `leading` operands.
     fn emit_on(&mut self, opcode: Opcode, leading: &[u32], values: &[Value]) {
-        let mut operands = smallvec::SmallVec::<[u32; 6]>::from_slice(leading);
+        let mut operands = smallvec::SmallVec::<u32, 6>::from(leading);
         operands.extend(values.iter().map(|&value| self.register(value)));
         self.emit(opcode, &operands);
     }

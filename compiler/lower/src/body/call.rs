@@ -34,11 +34,11 @@ impl<'a> Body<'_, 'a> {
             (Callee::Builtin(Builtin::Replace), [place, new]) => return self.replace(expr, place, new),
             _ => {}
         }
-        let arguments = self.arguments(Some(callee), &args.iter().collect::<SmallVec<[_; 4]>>());
+        let arguments = self.arguments(Some(callee), &args.iter().collect::<SmallVec<_, 4>>());
         self.at(expr.span);
         let op = match callee {
             Callee::Builtin(builtin) => {
-                let values: SmallVec<[Value; 4]> = arguments.iter().map(|argument| argument.value).collect();
+                let values: SmallVec<Value, 4> = arguments.iter().map(|argument| argument.value).collect();
                 return self.builtin(builtin, args, &values, expr.ty);
             }
             Callee::Function(function) => Op::Call(self.unit.function(Routine::Source(function)), arguments),
@@ -54,7 +54,7 @@ impl<'a> Body<'_, 'a> {
 
     /// The operands of a call, or without a callee those of a comparison.
     pub(super) fn arguments(&mut self, callee: Option<Callee>, args: &[&'a Expr]) -> Arguments {
-        let passing: SmallVec<[Passed; 4]> =
+        let passing: SmallVec<Passed, 4> =
             args.iter().enumerate().map(|(position, arg)| self.passing(callee, position, arg)).collect();
         let runs_code = !matches!(callee, None | Some(Callee::Builtin(_)));
         let writes = runs_code
@@ -66,7 +66,7 @@ impl<'a> Body<'_, 'a> {
         };
 
         let mut arguments = Arguments::new();
-        let mut places = SmallVec::<[(usize, Path<'a>); 2]>::new();
+        let mut places = SmallVec::<(usize, Path<'a>), 2>::new();
         for (position, (&arg, &passed)) in args.iter().zip(&passing).enumerate() {
             let is_held = self.types.needs_drop(arg.ty) || passed == Passed::Address;
             let hold =
@@ -91,8 +91,8 @@ impl<'a> Body<'_, 'a> {
         }
 
         // A variable goes into memory last, since another place may start from it.
-        let mut variables = SmallVec::<[(usize, Slot); 2]>::new();
-        let guarded: SmallVec<[_; 2]> =
+        let mut variables = SmallVec::<(usize, Slot), 2>::new();
+        let guarded: SmallVec<_, 2> =
             places.iter().map(|(position, path)| (path, passing[*position].guard())).collect();
         for ((position, _), slot) in places.iter().zip(self.find_together(&guarded)) {
             self.at(args[*position].span);

@@ -14,7 +14,7 @@ use super::slot::Slot;
 /// A place whose indexes have been evaluated.
 pub(super) struct Path<'a> {
     pub root: Root,
-    pub steps: SmallVec<[Step<'a>; 4]>,
+    pub steps: SmallVec<Step<'a>, 4>,
     /// The last step that is a field of a `@gc` object.
     pub crossing: Option<usize>,
 }

@@ -40,9 +40,9 @@ fn is_same_field(one: &Expr, other: &Expr) -> bool {
 
 impl<'a> Body<'_, 'a> {
     /// Finds the places of a call's arguments.
-    pub(super) fn find_together(&mut self, places: &[(&Path<'a>, Guard)]) -> SmallVec<[Slot; 2]> {
+    pub(super) fn find_together(&mut self, places: &[(&Path<'a>, Guard)]) -> SmallVec<Slot, 2> {
         let exclusive = Guard::Claim(ClaimMode::Exclusive);
-        let mut claims = SmallVec::<[Option<Slot>; 2]>::new();
+        let mut claims = SmallVec::<Option<Slot>, 2>::new();
         let mut slots = SmallVec::new();
         for (position, &(path, guard)) in places.iter().enumerate() {
             let sharers = || (0..places.len()).filter(|&other| path.shares_field_with(places[other].0));

@@ -53,7 +53,7 @@ impl<'a> Body<'_, 'a> {
             Type::Union(_) => {
                 self.at(part.span);
                 let namer = self.unit.function(Routine::VariantName(part.ty));
-                let arguments = Arguments::from_slice(&[Argument { value, taken: false }]);
+                let arguments = Arguments::from([Argument { value, taken: false }]);
                 let name = self.ir.owned(Op::Call(namer, arguments), TypeId::TEXT);
                 self.hold(name)
             }

@@ -126,7 +126,7 @@ impl<'a> Body<'_, 'a> {
     fn allocate(&mut self, expr: &Expr, variant: u32, parts: impl Iterator<Item = (u32, &'a Expr)>) -> Value {
         self.scoped(|this| {
             let count = this.types.fields(expr.ty, variant).len();
-            let mut fields = SmallVec::from_elem(this.ir.nil(), count);
+            let mut fields = SmallVec::from_iter(std::iter::repeat_n(this.ir.nil(), count));
             for (index, part) in parts {
                 let value = this.value(part);
                 fields[index as usize] = this.pend(value);

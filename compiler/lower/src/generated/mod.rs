@@ -34,7 +34,7 @@ pub fn entry<'a>(unit: &mut Unit<'a>, main: FunctionId) -> Emitter<'a> {
         value = ir.view(Op::Address(access), TypeId::ADDRESS);
         held = vec![access, cell];
     }
-    let arguments = Arguments::from_slice(&[Argument { value, taken }]);
+    let arguments = Arguments::from([Argument { value, taken }]);
     let status = ir.produce(Op::Call(unit.function(Routine::Source(main)), arguments), result);
     held.into_iter().for_each(|value| ir.discard(value));
     ir.end(Terminator::Return((result != TypeId::UNIT).then_some(status)));

@@ -3,7 +3,7 @@
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{self, InstBuilder};
 use wo_format::builtins::Builtin;
-use wo_format::layout::{self, IMMEDIATE_TAG, SHORT_TEXT_BYTES};
+use wo_format::layout;
 use wo_format::machine::{Failure, offset};
 use wo_format::types::{Type, TypeId};
 use wo_ir::{Argument, Inst, Value};
@@ -22,8 +22,16 @@ impl Translator<'_, '_> {
         match (builtin, &words[..], element) {
             _ if !self.is_hot => {}
             (Builtin::Push, &[list, value], Some(element)) => return self.push(list, value, element),
+            (Builtin::ListNew, &[ty, capacity], _)
+                if let Some(list) = inst.result
+                    && let Some(count) = self.function.word(arguments[1].value)
+                    && count <= layout::LIST_INLINE_WORDS.into() =>
+            {
+                return Some(self.short_list(list, &[ty, capacity]));
+            }
             (Builtin::Pop, &[list], Some(element)) => return Some(self.pop(list, element)),
             (Builtin::Append, &[text, more], _) => return Some(self.append(text, more)),
+            (Builtin::Substr, &[text, start, length], _) => return Some(self.substring(text, start, length)),
             (Builtin::TextEqual, &[left, right], _) => return Some(self.text_equal(left, right)),
             (Builtin::CharOf, &[byte], _) => return Some(self.char_of(byte)),
             _ => {}
@@ -48,6 +56,15 @@ impl Translator<'_, '_> {
             Type::List(element) => Some(element),
             _ => None,
         }
+    }
+
+    fn short_list(&mut self, list: Value, arguments: &[ir::Value]) -> ir::Value {
+        let (done, made) = self.writer.block_with_word();
+        let ty = self.types.required(self.function.ty(list));
+        self.writer.try_to_make_list(ty, self.element_type(list).expect("it is a multi"), done);
+        let allocated = self.call_rarely(offset::builtin(Builtin::ListNew), arguments);
+        self.writer.fall_into(done, &[allocated]);
+        made
     }
 
     fn push(&mut self, list: ir::Value, value: ir::Value, element: TypeId) -> Option<ir::Value> {
@@ -80,56 +97,13 @@ impl Translator<'_, '_> {
         self.read(slot)
     }
 
-    fn char_of(&mut self, byte: ir::Value) -> ir::Value {
-        let outside = self.writer.compare(IntCC::UnsignedGreaterThan, byte, u8::MAX.into());
-        self.trap_in_builtin_if(outside, Builtin::CharOf, byte);
-        let shifted = self.writer.ins().ishl_imm_u(byte, 8);
-        self.writer.ins().bor_imm_s(shifted, (1 << 1 | IMMEDIATE_TAG) as i64)
-    }
-
     /// Leaves it to the builtin to say what is wrong with its argument.
-    fn trap_in_builtin_if(&mut self, condition: ir::Value, builtin: Builtin, argument: ir::Value) {
+    pub(super) fn trap_in_builtin_if(&mut self, condition: ir::Value, builtin: Builtin, argument: ir::Value) {
         let (failing, next) = (self.writer.cold_block(), self.writer.block());
         self.writer.ins().brif(condition, failing, &[], next, &[]);
         self.writer.builder.switch_to_block(failing);
         self.call_rarely(offset::builtin(builtin), &[argument]);
         self.writer.unreachable();
         self.writer.builder.switch_to_block(next);
-    }
-
-    /// Two short Texts that make a short Text are joined in a register.
-    fn append(&mut self, text: ir::Value, more: ir::Value) -> ir::Value {
-        let writer = &mut *self.writer;
-        let ((done, joined), long) = (writer.block_with_word(), writer.block());
-        let both = writer.ins().band(text, more);
-        let are_short = writer.is_immediate(both);
-        writer.branch_unless(are_short, long, &[]);
-        // A short Text's low byte is twice its length, plus the tag.
-        let [text_size, more_size] = [text, more].map(|word| writer.ins().band_imm_u(word, 0xFE));
-        let size = writer.ins().iadd(text_size, more_size);
-        let overflows = writer.compare(IntCC::UnsignedGreaterThan, size, 2 * SHORT_TEXT_BYTES as i64);
-        writer.branch_if(overflows, long, &[]);
-        let (more_bytes, bits) =
-            (writer.ins().band_imm_s(more, !0xFF), writer.ins().ishl_imm_u(text_size, 2));
-        let (tail, head) = (writer.ins().ishl(more_bytes, bits), writer.ins().iadd(text, more_size));
-        let short = writer.ins().bor(head, tail);
-        writer.jump(done, &[short], long);
-        let outcome = writer.call_runtime(offset::builtin(Builtin::Append), &[text, more]);
-        self.fail_if(outcome.failed, Failure::Pending, &[]);
-        self.writer.fall_into(done, &[outcome.value]);
-        joined
-    }
-
-    /// A short Text has one form, so only two long ones have bytes to compare.
-    fn text_equal(&mut self, left: ir::Value, right: ir::Value) -> ir::Value {
-        let writer = &mut *self.writer;
-        let (done, equal) = writer.block_with_word();
-        let same = writer.ins().icmp(IntCC::Equal, left, right);
-        let (same, either) = (writer.ins().uextend(ir::types::I64, same), writer.ins().bor(left, right));
-        let is_either_short = writer.is_immediate(either);
-        writer.branch_if(is_either_short, done, &[same]);
-        let outcome = writer.call_runtime(offset::builtin(Builtin::TextEqual), &[left, right]);
-        writer.fall_into(done, &[outcome.value]);
-        equal
     }
 }

@@ -3,6 +3,7 @@
 mod arithmetic;
 mod builtins;
 mod memory;
+mod texts;
 mod traps;
 
 use cranelift_codegen::ir::condcodes::IntCC;

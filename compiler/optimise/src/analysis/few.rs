@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 /// Past [`Few::LIMIT`] members it stands for everything, which keeps whole-program facts linear in the program.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Few<T> {
-    These(SmallVec<[T; 2]>),
+    These(SmallVec<T, 2>),
     Everything,
 }
 

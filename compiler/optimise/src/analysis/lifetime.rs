@@ -34,10 +34,10 @@ impl Stretch {
 /// The stretches from just after `from` to wherever `value` is consumed, in block order.
 ///
 /// Gives up on a long lifetime: a count that is updated so rarely costs little, and following each would be quadratic.
-pub fn lifetime(function: &Function, value: Value, from: Position) -> Option<SmallVec<[Stretch; 4]>> {
+pub fn lifetime(function: &Function, value: Value, from: Position) -> Option<SmallVec<Stretch, 4>> {
     let mut budget: usize = 400;
-    let mut stretches = SmallVec::<[Stretch; 4]>::new();
-    let mut pending: SmallVec<[Position; 4]> = [(from.0, from.1 + 1)].into_iter().collect();
+    let mut stretches = SmallVec::<Stretch, 4>::new();
+    let mut pending: SmallVec<Position, 4> = [(from.0, from.1 + 1)].into_iter().collect();
     while let Some((block, start)) = pending.pop() {
         if stretches.iter().any(|seen| (seen.block, seen.start) == (block, start)) {
             continue;

@@ -16,6 +16,9 @@ const MOST_GROWTH: usize = 1200;
 /// A recursive function is unrolled into itself while it stays below this.
 const LARGEST_UNROLLED: usize = 130;
 
+/// Marks an instruction that is to be the call itself, and not part of the callee.
+pub(super) const CALLERS_SITE: SiteId = SiteId(u32::MAX);
+
 /// Callees have been optimised already, unless they are in a cycle with this function.
 pub fn inline_calls(context: &Context, own_id: FunctionId, function: &mut Function) -> bool {
     let loops = Loops::new(function, &Cfg::new(function));
@@ -64,7 +67,13 @@ pub fn inline_recursion(own_id: FunctionId, function: &mut Function) -> bool {
     changed
 }
 
-fn splice(function: &mut Function, before: BlockId, call: &Inst, after: BlockId, callee: &Function) {
+pub(super) fn splice(
+    function: &mut Function,
+    before: BlockId,
+    call: &Inst,
+    after: BlockId,
+    callee: &Function,
+) {
     let mut values: Vec<Option<Value>> = vec![None; callee.value_count()];
     for (parameter, argument) in callee.parameters().iter().zip(call.op.arguments()) {
         values[parameter.index()] = Some(argument.value);
@@ -110,6 +119,9 @@ fn import_site(
     site: SiteId,
     call: SiteId,
 ) -> SiteId {
+    if site == CALLERS_SITE {
+        return call;
+    }
     if let Some(known) = imported[site.index()] {
         return known;
     }

@@ -1,11 +1,13 @@
 //! Passes over calls and the call graph.
 
 mod devirtualise;
+mod early_exits;
 mod inline;
 mod prune;
 mod schedule;
 
 pub use devirtualise::devirtualise;
+pub use early_exits::{early_exits, inline_early_exits};
 pub use inline::{inline_calls, inline_recursion};
 pub use prune::remove_unreachable_functions;
 pub use schedule::{Schedule, rewrite_functions};

@@ -23,7 +23,7 @@ pub fn form_selects(function: &mut Function) {
             continue;
         }
         let parameters = function[join].parameters.clone();
-        let differing: SmallVec<[usize; 4]> =
+        let differing: SmallVec<usize, 4> =
             (0..parameters.len()).filter(|&index| if_true[index] != if_false[index]).collect();
         // Floats have no conditional move on every CPU.
         let is_selectable = |&index: &usize| {

@@ -70,7 +70,7 @@ fn resolve_addresses(function: &mut Function) -> bool {
 }
 
 /// The handler in force where a holder is made, and the types of its slots.
-type Slots = (Option<BlockId>, SmallVec<[TypeId; 4]>);
+type Slots = (Option<BlockId>, SmallVec<TypeId, 4>);
 
 /// The objects and cells that are only read, written and dropped, by name.
 fn promotable(types: &Types, function: &Function) -> FxHashMap<Value, Slots> {
@@ -121,7 +121,7 @@ fn slot(place: Place) -> Option<(Value, usize)> {
     }
 }
 
-type Variables = FxHashMap<Value, SmallVec<[(Variable, TypeId, ValueKind); 4]>>;
+type Variables = FxHashMap<Value, SmallVec<(Variable, TypeId, ValueKind), 4>>;
 
 fn declare_variables(
     types: &Types,

@@ -8,10 +8,47 @@ pub fn tidy_control_flow(function: &mut Function) {
     function.reorder_blocks();
     if function.blocks.len() > 1 {
         remove_trivial_parameters(function);
+        merge_twin_parameters(function);
         skip_empty_blocks(function);
         function.reorder_blocks();
         merge_straight_lines(function);
         function.reorder_blocks();
+    }
+}
+
+/// Two views that always receive the same value are one. Rotating a loop leaves such twins.
+fn merge_twin_parameters(function: &mut Function) {
+    const MOST_COMPARED: usize = 24;
+    let mut received = vec![Vec::new(); function.blocks.len()];
+    for block in &function.blocks {
+        if let Terminator::Jump(target, arguments) = &block.terminator
+            && (2..=MOST_COMPARED).contains(&arguments.len())
+        {
+            received[target.index()].push(arguments);
+        }
+    }
+    let mut substitution = Substitution::default();
+    for (block, received) in function.blocks.iter().zip(received).filter(|(_, received)| !received.is_empty())
+    {
+        for (position, &parameter) in
+            block.parameters.iter().enumerate().filter(|&(_, &value)| !function.is_owned(value))
+        {
+            let is_twin = |&(earlier, &twin): &(usize, &wo_ir::Value)| {
+                let agree = |arguments: &[wo_ir::Value]| {
+                    substitution.resolve(arguments[earlier]) == substitution.resolve(arguments[position])
+                };
+                !function.is_owned(twin)
+                    && function.ty(twin) == function.ty(parameter)
+                    && received.iter().all(|arguments| agree(arguments))
+            };
+            if let Some((_, &twin)) = block.parameters[..position].iter().enumerate().find(is_twin) {
+                substitution.replace(parameter, twin);
+            }
+        }
+    }
+    if !substitution.is_empty() {
+        function.retain_parameters(|parameter| substitution.resolve(parameter) == parameter);
+        substitution.apply(function);
     }
 }
 

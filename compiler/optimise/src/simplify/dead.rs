@@ -35,7 +35,7 @@ pub fn remove_dead_code(context: &Context, function: &mut Function) {
 
 fn find_live(context: &Context, function: &Function) -> Vec<bool> {
     let is_counted = |value| context.program.types.passing(function.ty(value)) == Passing::Counted;
-    let mut needs = vec![SmallVec::<[Value; 4]>::new(); function.value_count()];
+    let mut needs = vec![SmallVec::<Value, 4>::new(); function.value_count()];
     let mut pending: Vec<Value> = function[BlockId::ENTRY].parameters.to_vec();
     for block in &function.blocks {
         pending

@@ -21,22 +21,40 @@ pub fn thread_jumps(function: &mut Function) -> bool {
         if !small || cfg.is_loop_header(block) {
             continue;
         }
-        let Some(position) = tested_parameter(function, &definitions, block) else { continue };
+        let position = tested_parameter(function, &definitions, block);
+        // A bare branch is better off beside the comparison that feeds it, where the flags are still set.
+        let is_bare = function[block].insts.is_empty()
+            && matches!(function[block].terminator, Terminator::Branch { .. });
         let sources = cfg.predecessors(block);
         for &source in sources.iter().filter(|_| sources.len() > 1) {
-            let argument = function[source].terminator.operands()[position];
-            let decides =
-                function.word(argument).is_some() || definitions.get(argument).is_some_and(never_gives_nil);
-            // A bare branch is better off beside the comparison that feeds it, where the flags are still set.
-            let fuses = function[block].insts.is_empty()
-                && matches!(function[block].terminator, Terminator::Branch { .. });
-            if (decides || fuses) && !copied[source.index()] {
+            let decides = match position.map(|position| function[source].terminator.operands()[position]) {
+                Some(argument) => {
+                    is_bare
+                        || function.word(argument).is_some()
+                        || definitions.get(argument).is_some_and(never_gives_nil)
+                }
+                None => repeats_a_test(function, &cfg, source, block),
+            };
+            if decides && !copied[source.index()] {
                 copied[block.index()] = true;
                 duplications.push(Duplication { blocks: vec![block], entered_from: vec![source] });
             }
         }
     }
     duplicate(function, &duplications)
+}
+
+/// Whether `block` branches on something that was tested shortly before it, on the way through `source`.
+fn repeats_a_test(function: &Function, cfg: &Cfg, source: BlockId, block: BlockId) -> bool {
+    const FURTHEST: usize = 4;
+    let tested = |block: BlockId| match function[block].terminator {
+        Terminator::Branch { condition, .. } => Some(condition),
+        _ => None,
+    };
+    let only_predecessor =
+        |&block: &BlockId| <[BlockId; 1]>::try_from(cfg.predecessors(block)).ok().map(|[only]| only);
+    let mut path = std::iter::successors(Some(source), only_predecessor).take(FURTHEST);
+    tested(block).is_some() && path.any(|earlier| tested(earlier) == tested(block))
 }
 
 /// The position of the parameter that alone decides where a block goes.

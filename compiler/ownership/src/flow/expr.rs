@@ -131,7 +131,7 @@ impl<'a> Recorder<'a, '_> {
 
     /// A call or a comparison: evaluates the operands, then finds the places that are borrowed.
     fn operation(&mut self, callee: Option<Callee>, args: impl IntoIterator<Item = &'a Expr>, span: Span) {
-        let mut pending = SmallVec::<[_; 3]>::new();
+        let mut pending = SmallVec::<_, 3>::new();
         for (position, arg) in args.into_iter().enumerate() {
             let mode =
                 callee.map_or(Some(Mode::Borrow), |callee| shape::mode(self.program, callee, position));

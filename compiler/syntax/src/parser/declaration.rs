@@ -275,7 +275,7 @@ impl<'a> Parser<'a> {
             return Err(self.expected_with_help("`{`", no_aliases));
         }
         self.eat(Kind::Bar);
-        let mut variants = List::from_elem(self.variant()?, 1);
+        let mut variants = List::from([self.variant()?]);
         while self.eat(Kind::Bar) {
             variants.push(self.variant()?);
         }

@@ -96,7 +96,7 @@ impl<'a> Parser<'a> {
     }
 
     fn joined(&mut self, first: Expr<'a>, level: Level) -> Parsed<&'a [Expr<'a>]> {
-        let mut operands = List::from_elem(first, 1);
+        let mut operands = List::from([first]);
         while self.operator().is_some_and(|(found, _)| found == level) {
             self.advance();
             operands.push(self.tighter_than(level)?);

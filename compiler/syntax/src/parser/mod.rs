@@ -57,7 +57,7 @@ struct Reported;
 type Parsed<T> = Result<T, Reported>;
 
 /// Collects a node's children before they are copied to the arena.
-type List<T> = SmallVec<[T; 4]>;
+type List<T> = SmallVec<T, 4>;
 
 #[derive(Clone, Copy)]
 struct Context {

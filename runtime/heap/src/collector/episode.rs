@@ -16,6 +16,8 @@ pub enum Phase {
     Enrolling,
     /// Logs the members' references, and enrols what they lead to.
     Counting,
+    /// Counts the logged references to each member. Done while logging, it would stall the walk on every one.
+    Tallying,
     /// Marks the members that something else holds, and all that they lead to. Its end is the verdict.
     Judging,
     /// Releases what the condemned hold.
@@ -49,6 +51,7 @@ impl Collector {
     fn mark_live(&mut self, index: usize) {
         let member = &mut self.members[index];
         if !std::mem::replace(&mut member.is_live, true) {
+            self.has_survivors = true;
             member.next_spreading = std::mem::replace(&mut self.spreading, index as u32 + 1);
         }
     }
@@ -86,9 +89,7 @@ impl Collector {
             && self.log.len() < u32::MAX as usize
             && has_room(&mut self.log)
         {
-            let index = tag(target) >> 2;
-            self.log.push(index);
-            self.members[index as usize].references += 1;
+            self.log.push(tag(target) >> 2);
         }
     }
 
@@ -101,6 +102,16 @@ impl Collector {
             self.enrol(candidate);
         }
         self.candidates.is_empty()
+    }
+
+    fn tally(&mut self, fuel: &mut i64) -> bool {
+        let affordable = usize::try_from((*fuel).max(0)).unwrap_or(usize::MAX);
+        let batch = &self.log[self.position..][..affordable.min(self.log.len() - self.position)];
+        let members = self.members.as_mut_slice();
+        batch.iter().for_each(|&target| members[target as usize].references += 1);
+        *fuel -= batch.len() as i64;
+        self.position += batch.len();
+        self.position == self.log.len()
     }
 
     /// The members that the fuel pays for a look at, from where the phase has got to.
@@ -150,7 +161,8 @@ impl Heap {
             let (is_finished, next) = match self.collector.phase {
                 Phase::Idle => (true, Phase::Enrolling),
                 Phase::Enrolling => (self.collector.enrol_candidates(&mut fuel), Phase::Counting),
-                Phase::Counting => (self.count(&mut fuel), Phase::Judging),
+                Phase::Counting => (self.count(&mut fuel), Phase::Tallying),
+                Phase::Tallying => (self.collector.tally(&mut fuel), Phase::Judging),
                 Phase::Judging => (self.collector.judge(&mut fuel), Phase::Emptying),
                 Phase::Emptying => (self.empty(&mut fuel), Phase::Closing),
                 Phase::Closing => (self.close(&mut fuel), Phase::Idle),
@@ -168,6 +180,7 @@ impl Heap {
             if next == Phase::Idle {
                 self.collector.members.clear();
                 self.collector.log.clear();
+                self.collector.has_survivors = false;
                 return fuel;
             }
         }
@@ -187,11 +200,11 @@ impl Heap {
                 self.collector.inside.clear();
             } else if !self.collector.inside.is_empty() {
                 *fuel = self.resume::<Count>(*fuel);
-            } else if let shape = self.shapes.of(object)
+            } else if let shape = self.shapes.of_type(object)
                 && !is_being_written(object, shape)
             {
                 self.collector.step.visited += 1;
-                *fuel -= OBJECT_COST + self.walk::<Count>(object, shape, 0);
+                *fuel -= OBJECT_COST + self.walk_member::<Count>(object, shape);
             } else {
                 *fuel -= RECORD_COST;
                 self.collector.disturb(index);
@@ -219,7 +232,7 @@ impl Heap {
             *fuel -= RECORD_COST;
             if !is_live {
                 self.collector.being_emptied = object;
-                *fuel -= self.walk::<Empty>(object, self.shapes.of(object), 0);
+                *fuel -= self.walk_member::<Empty>(object, self.shapes.of_type(object));
             }
         }
         false
@@ -237,7 +250,7 @@ impl Heap {
             *fuel -= if is_live { RECORD_COST } else { OBJECT_COST };
             if !is_live {
                 self.collector.step.freed += 1;
-                self.pool.free(object, self.shapes.of(object).words);
+                self.pool.free(object, self.shapes.of_type(object).words);
             } else if object != NIL {
                 set_tag(object, 0);
                 if is_undecided {

@@ -78,6 +78,8 @@ pub struct Collector {
     inside: Vec<(Word, usize)>,
     following: std::ops::Range<u32>,
     being_emptied: Word,
+    /// Without any, every edge leads to a condemned member, and needs no release.
+    has_survivors: bool,
     /// The work that the episode has spent on members that turned out to be live.
     wasted: i64,
     step: Step,
@@ -167,6 +169,12 @@ impl Heap {
         if tag(object) & MEMBER_BIT != 0 {
             self.collector.disturb(tag(object) as usize >> 2);
         }
+    }
+
+    /// Gives up a reference to a cyclic object, which is not its last.
+    #[inline(always)]
+    pub fn release_one_of_several(&mut self, object: Word) {
+        self.collector.let_go(object);
     }
 
     /// Takes as many steps as the program's allocation has earned since the last turn.

@@ -1,24 +1,32 @@
 //! Walks through what an object owns, in pieces of bounded size, so that a step can end anywhere.
 
-use wo_format::layout::Word;
+use wo_format::layout::{NIL, Word};
 
 use super::{OBJECT_COST, RECORD_COST, has_room};
-use crate::Heap;
-use crate::object::is_object;
+use crate::object::{get, is_object};
 use crate::release::Parts;
 use crate::shape::{Kind, Shape};
+use crate::{Heap, list};
 
 /// The most parts of one object that are met without a look at the fuel.
 const STRIDE: usize = 16;
 
 pub trait Walk {
+    fn fields(shape: &Shape) -> &[u32];
+
     fn parts(object: Word, shape: &Shape) -> Parts<'_>;
 
-    /// Says whether the part has to be walked in turn.
-    fn meet(heap: &mut Heap, part: Word, shape: &Shape) -> bool;
+    /// Meets a reference to a cyclic object.
+    fn meet_edge(heap: &mut Heap, target: Word);
+
+    /// Meets any other part, and says whether it has to be walked in turn.
+    fn meet_other(heap: &mut Heap, part: Word, shape: &Shape) -> bool;
 
     /// Every part of the object has been met. Gives the work that this took.
     fn leave(heap: &mut Heap, object: Word, shape: &Shape) -> i64;
+
+    /// Meets a whole multi of edges, and leaves it.
+    fn take_edges(heap: &mut Heap, edges: Word);
 }
 
 /// Logs a member's references.
@@ -26,23 +34,34 @@ pub struct Count;
 
 impl Walk for Count {
     #[inline(always)]
+    fn fields(shape: &Shape) -> &[u32] {
+        &shape.traced
+    }
+
+    #[inline(always)]
     fn parts(object: Word, shape: &Shape) -> Parts<'_> {
         Parts::traced(object, shape)
     }
 
     #[inline(always)]
-    fn meet(heap: &mut Heap, part: Word, shape: &Shape) -> bool {
-        if shape.kind == Kind::Cyclic {
-            heap.collector.log_reference(part);
-            return false;
-        }
-        // Any other `@gc` object is in no cycle. If it is garbage its count will say so, and its parts become candidates.
+    fn meet_edge(heap: &mut Heap, target: Word) {
+        heap.collector.log_reference(target);
+    }
+
+    /// Any other `@gc` object is in no cycle. If it is garbage its count will say so, and its parts become candidates.
+    #[inline(always)]
+    fn meet_other(_: &mut Heap, _: Word, shape: &Shape) -> bool {
         shape.kind != Kind::Shared
     }
 
     #[inline(always)]
     fn leave(_: &mut Heap, _: Word, _: &Shape) -> i64 {
         0
+    }
+
+    #[inline(always)]
+    fn take_edges(heap: &mut Heap, edges: Word) {
+        heap.meet_edges::<Self>(edges);
     }
 }
 
@@ -51,19 +70,27 @@ pub struct Empty;
 
 impl Walk for Empty {
     #[inline(always)]
+    fn fields(shape: &Shape) -> &[u32] {
+        &shape.owned
+    }
+
+    #[inline(always)]
     fn parts(object: Word, shape: &Shape) -> Parts<'_> {
         Parts::owned(object, shape)
     }
 
     #[inline(always)]
-    fn meet(heap: &mut Heap, part: Word, shape: &Shape) -> bool {
-        if shape.kind == Kind::Cyclic {
-            return !heap.collector.is_condemned(part) && heap.let_go_rarely(part, shape);
+    fn meet_edge(heap: &mut Heap, target: Word) {
+        if !heap.collector.is_condemned(target) && heap.collector.let_go(target) {
+            heap.put_off(target, 0);
         }
-        shape.kind == Kind::List || heap.let_go_rarely(part, shape)
     }
 
-    #[inline(always)]
+    #[inline(never)]
+    fn meet_other(heap: &mut Heap, part: Word, shape: &Shape) -> bool {
+        heap.let_go(part, shape)
+    }
+
     fn leave(heap: &mut Heap, object: Word, shape: &Shape) -> i64 {
         // Others still look at a condemned member's header, so it goes only when all have been emptied.
         if object == heap.collector.being_emptied {
@@ -74,51 +101,61 @@ impl Walk for Empty {
         heap.free_emptied(object, shape);
         if is_instance { OBJECT_COST } else { RECORD_COST }
     }
+
+    #[inline(always)]
+    fn take_edges(heap: &mut Heap, edges: Word) {
+        if heap.collector.has_survivors {
+            heap.meet_edges::<Self>(edges);
+        }
+        heap.free_list(edges);
+    }
 }
 
 impl Heap {
-    /// Meets up to [`STRIDE`] parts from position `from`, puts off the rest, and gives the work that it did.
+    /// Starts on a member, and gives the work that it did. Most have a few fields and hold their edges in short multis,
+    /// and are done with at once.
     #[inline(always)]
-    pub(super) fn walk<W: Walk>(&mut self, object: Word, shape: &Shape, from: usize) -> i64 {
-        let parts = W::parts(object, shape);
-        let end = parts.len().min(from + STRIDE);
-        if end < parts.len() {
-            self.put_off(object, end);
+    pub(super) fn walk_member<W: Walk>(&mut self, member: Word, shape: &Shape) -> i64 {
+        if W::fields(shape).len() > STRIDE {
+            self.put_off(member, 0);
+            return 0;
         }
-        let mut work = 1 + (end - from) as i64;
-        for position in from..end {
-            let part = parts.get(position);
-            if is_object(part)
-                && let shape = self.shapes.of(part)
-                && W::meet(self, part, shape)
-            {
-                work += self.enter::<W>(part, shape);
+        let mut work = 0;
+        for &index in W::fields(shape) {
+            let part = get(member, index as usize);
+            if is_object(part) && self.shapes.of_type(part).is_edge_list && list::len(part) <= STRIDE {
+                work += list::len(part);
+                W::take_edges(self, part);
+            } else {
+                self.meet::<W>(part);
             }
         }
-        if end == parts.len() { work + W::leave(self, object, shape) } else { work }
+        (work + W::fields(shape).len()) as i64
     }
 
-    /// A short multi is how most graphs hold their edges, so it is walked at once. Anything else waits its turn.
     #[inline(always)]
-    fn enter<W: Walk>(&mut self, object: Word, shape: &Shape) -> i64 {
-        if shape.kind == Kind::List
-            && let parts = W::parts(object, shape)
-            && parts.len() <= STRIDE
-        {
-            for position in 0..parts.len() {
-                let part = parts.get(position);
-                if is_object(part) && W::meet(self, part, self.shapes.of(part)) {
-                    self.put_off(part, 0);
-                }
+    fn meet_edges<W: Walk>(&mut self, edges: Word) {
+        for &mut target in list::words(edges) {
+            if target != NIL {
+                W::meet_edge(self, target);
             }
-            return parts.len() as i64 + W::leave(self, object, shape);
         }
-        self.put_off(object, 0);
-        0
+    }
+
+    #[inline(always)]
+    fn meet<W: Walk>(&mut self, part: Word) {
+        if is_object(part) {
+            let shape = self.shapes.of_type(part);
+            if shape.kind == Kind::Cyclic {
+                W::meet_edge(self, part);
+            } else if W::meet_other(self, part, shape) {
+                self.put_off(part, 0);
+            }
+        }
     }
 
     /// With no memory to note it in, an object is not counted, or not freed. Either is safe.
-    #[inline(never)]
+    #[inline(always)]
     fn put_off(&mut self, object: Word, from: usize) {
         if has_room(&mut self.collector.inside) {
             self.collector.inside.push((object, from));
@@ -131,14 +168,18 @@ impl Heap {
         while fuel > 0
             && let Some((object, from)) = self.collector.inside.pop()
         {
-            fuel -= self.walk::<W>(object, self.shapes.of(object), from);
+            let shape = self.shapes.of(object);
+            let parts = W::parts(object, shape);
+            let end = parts.len().min(from + STRIDE);
+            if end < parts.len() {
+                self.put_off(object, end);
+            }
+            (from..end).for_each(|position| self.meet::<W>(parts.get(position)));
+            fuel -= 1 + (end - from) as i64;
+            if end == parts.len() {
+                fuel -= W::leave(self, object, shape);
+            }
         }
         fuel
-    }
-
-    /// Keeps the loops above small.
-    #[inline(never)]
-    fn let_go_rarely(&mut self, object: Word, shape: &Shape) -> bool {
-        self.let_go(object, shape)
     }
 }

@@ -1,6 +1,6 @@
 //! Blocks too large for a cell.
 //!
-//! musl unmaps such a block as soon as it is freed, so a loop that makes a buffer in each turn would fault it in again in
+//! The system unmaps such a block when it is freed, so a loop that makes a buffer in each turn would fault it in again in
 //! each turn. Freed blocks are therefore kept, but only in sizes that have been freed before: what a growing container
 //! leaves behind is seldom wanted again.
 

@@ -49,11 +49,21 @@ pub fn read(runtime: &mut Runtime, connection: i64, most: i64) -> Fallible<Text>
     Ok(read_until(runtime, connection, most, None)?.unwrap_or(Text::EMPTY))
 }
 
-pub fn read_dl(runtime: &mut Runtime, connection: i64, most: i64, milliseconds: i64) -> Fallible<Option<Text>> {
+pub fn read_dl(
+    runtime: &mut Runtime,
+    connection: i64,
+    most: i64,
+    milliseconds: i64,
+) -> Fallible<Option<Text>> {
     read_until(runtime, connection, most, deadline(milliseconds))
 }
 
-fn read_until(runtime: &mut Runtime, connection: i64, most: i64, deadline: Option<Instant>) -> Fallible<Option<Text>> {
+fn read_until(
+    runtime: &mut Runtime,
+    connection: i64,
+    most: i64,
+    deadline: Option<Instant>,
+) -> Fallible<Option<Text>> {
     runtime.flush()?;
     let Runtime { heap, sockets, scratch, .. } = runtime;
     let most = clamp(most, LONGEST_READ);

@@ -11,7 +11,12 @@ pub fn run(runtime: &mut Runtime, program: Text, arguments: List) -> Fallible<Op
     run_with_input(runtime, program, arguments, Text::EMPTY)
 }
 
-pub fn run_with_input(runtime: &mut Runtime, program: Text, arguments: List, input: Text) -> Fallible<Option<Object>> {
+pub fn run_with_input(
+    runtime: &mut Runtime,
+    program: Text,
+    arguments: List,
+    input: Text,
+) -> Fallible<Option<Object>> {
     runtime.flush()?;
     let mut command = vec![&*program];
     command.extend(arguments.words().iter().map(wo_heap::text::bytes));

@@ -13,9 +13,10 @@ use super::Host;
 use super::call_stack::CallTable;
 use crate::{TRAPPED, report};
 
-pub const ALL: [(Service, Function); 5] = [
+pub const ALL: [(Service, Function); 6] = [
     (Service::Allocate, allocate),
     (Service::Release, release),
+    (Service::Nominate, nominate),
     (Service::BoxInt, box_int),
     (Service::Touch, touch),
     (Service::Raise, raise),
@@ -38,6 +39,13 @@ engine_abi! {
 engine_abi! {
     fn release(runtime: &mut Runtime, word: Word, _: Word, _: Word, _: Word) -> Outcome {
         runtime.heap.release(word);
+        Outcome::of(NIL)
+    }
+}
+
+engine_abi! {
+    fn nominate(runtime: &mut Runtime, object: Word, _: Word, _: Word, _: Word) -> Outcome {
+        runtime.heap.release_one_of_several(object);
         Outcome::of(NIL)
     }
 }

@@ -48,7 +48,7 @@ impl<'a> Checker<'_, 'a> {
                     .help("write `json.decode(text) as T`, which gives a `?T`")
             }
             _ => {
-                let candidates: smallvec::SmallVec<[_; 4]> = [builtin].into_iter().chain(fitting).collect();
+                let candidates: smallvec::SmallVec<_, 4> = [builtin].into_iter().chain(fitting).collect();
                 return self.resolve_overload(&candidates, args, hint, span);
             }
         };

@@ -8,7 +8,7 @@ wo_format::define_id! {
 }
 
 #[derive(Clone, Default)]
-pub struct PathSet(SmallVec<[u64; 2]>);
+pub struct PathSet(SmallVec<u64, 2>);
 
 impl PathSet {
     pub fn contains(&self, path: PathId) -> bool {

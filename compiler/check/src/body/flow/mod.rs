@@ -96,7 +96,7 @@ impl Flow {
 
     /// The narrowed paths that lie in the touched fields of `path`, with the fields that lead there.
     fn narrowed_inside(&self, path: PathId, touched: &Touched) -> Vec<(PathId, Fields)> {
-        let start = |&(field, child): &(u32, PathId)| (child, Fields::from_slice(&[field]));
+        let start = |&(field, child): &(u32, PathId)| (child, Fields::from(&[field]));
         let children = &self.paths[path.index()].children;
         // Either list may be long, so the shorter one is walked.
         let mut open: Vec<_> = match touched {

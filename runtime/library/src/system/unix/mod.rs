@@ -40,7 +40,9 @@ pub fn read_input(buffer: &mut [u8]) -> io::Result<usize> {
             return Ok(0);
         }
         match file.read(buffer) {
-            Err(error) if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted) => must_wait = true,
+            Err(error) if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted) => {
+                must_wait = true
+            }
             result => return result,
         }
     }

@@ -8,7 +8,8 @@ use crate::system::{Finished, Readiness, Waited};
 
 pub fn run(child: Child, input: &[u8]) -> io::Result<Finished> {
     let Child { process, stdin, stdout, stderr } = child;
-    let outputs = exchange(&process, input, stdin, [stdout, stderr]).inspect_err(|_| process.signal(libc::SIGKILL));
+    let outputs =
+        exchange(&process, input, stdin, [stdout, stderr]).inspect_err(|_| process.signal(libc::SIGKILL));
     let code = process.wait()?;
     outputs.map(|(out, err)| Finished { code, out, err })
 }

@@ -52,7 +52,8 @@ pub fn spawn(command: &[&[u8]]) -> io::Result<Child> {
     // then a null.
     let failure = unsafe {
         let (mut actions, mut attributes, mut signals) = (zeroed(), zeroed(), zeroed());
-        let mut failure = libc::posix_spawn_file_actions_init(&mut actions) | libc::posix_spawnattr_init(&mut attributes);
+        let mut failure =
+            libc::posix_spawn_file_actions_init(&mut actions) | libc::posix_spawnattr_init(&mut attributes);
         for (number, stream) in (0..).zip(streams) {
             failure |= libc::posix_spawn_file_actions_adddup2(&mut actions, stream, number);
         }
@@ -64,7 +65,14 @@ pub fn spawn(command: &[&[u8]]) -> io::Result<Child> {
         // And if whoever started us ignored SIGCHLD, the child would leave no status.
         libc::signal(libc::SIGCHLD, libc::SIG_DFL);
         if failure == 0 {
-            failure = libc::posix_spawnp(&mut id, pointers[0], &actions, &attributes, pointers.as_ptr(), environment());
+            failure = libc::posix_spawnp(
+                &mut id,
+                pointers[0],
+                &actions,
+                &attributes,
+                pointers.as_ptr(),
+                environment(),
+            );
         }
         libc::posix_spawn_file_actions_destroy(&mut actions);
         libc::posix_spawnattr_destroy(&mut attributes);

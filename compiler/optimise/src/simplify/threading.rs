@@ -67,10 +67,10 @@ fn tested_parameter(function: &Function, definitions: &Definitions, block: Block
     let is_constant = |value: Value| function.word(value).is_some();
     let subject = match definitions.get(tested) {
         Some(&Op::Binary(BinaryOp::Eq | BinaryOp::Ne | BinaryOp::Lt | BinaryOp::Le, left, right)) => {
-            if is_constant(right) {
-                left
-            } else {
-                Some(right).filter(|_| is_constant(left))?
+            match (is_constant(left), is_constant(right)) {
+                (_, true) => left,
+                (true, false) => right,
+                (false, false) => return None,
             }
         }
         Some(&Op::Unary(UnaryOp::Tag, union)) => union,

@@ -78,7 +78,7 @@ impl Parser<'_> {
 
     /// Blames a word from another language, if one stands here or just before.
     fn foreign_word(&self) -> Option<Diagnostic> {
-        let before = Some(self.previous()).filter(|_| !self.token().starts_line && self.kind().is_word());
+        let before = (!self.token().starts_line && self.kind().is_word()).then_some(self.previous());
         let mut suspects = before.into_iter().chain([self.token()]).filter(|token| token.kind == Kind::Name);
         suspects.find_map(|token| foreign_syntax(self.text_of(token), self.span_of(token)))
     }

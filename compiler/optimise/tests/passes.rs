@@ -154,3 +154,15 @@ fn a_small_if_becomes_a_select_only_in_machine_code() {
     assert_eq!(Optimised::new(text).count(["select", "branch"]), [0, 1]);
     assert_eq!(Optimised::new(text).for_native().count(["select", "branch"]), [1, 0]);
 }
+
+#[test]
+fn an_early_exit_abandons_no_owned_value() {
+    let text = "type Tree = Leaf | Stump | Fork(left: Tree, right: Tree)
+        fn f(n: Int) -> Tree {
+          let end: Tree = Leaf
+          if n > 5 { end = Stump }
+          if n == 0 { return end }
+          return Fork(f(n - 1), end)
+        }";
+    assert_eq!(Optimised::new(text).count(["call f"]), [1]);
+}

@@ -28,13 +28,8 @@ pub fn inline_calls(context: &Context, own_id: FunctionId, function: &mut Functi
         let always_traps = matches!(function[block].terminator, Terminator::Unreachable);
         let limit = match loops.depth(block) {
             _ if always_traps || growth > MOST_GROWTH => TINY,
-            _ if context.schedule.is_recursive(callee) => {
-                if loops.depth(block) > 0 {
-                    TINY
-                } else {
-                    0
-                }
-            }
+            0 if context.schedule.is_recursive(callee) => 0,
+            1.. if context.schedule.is_recursive(callee) => TINY,
             1.. => MEDIUM,
             0 if function.runs_often => SMALL,
             0 => TINY,

@@ -1,6 +1,6 @@
 //! Removes the blocks and the parameters that say nothing.
 
-use wo_ir::{BlockId, Function, Substitution, Terminator, remove_trivial_parameters};
+use wo_ir::{BlockId, Function, Substitution, Terminator, Value, remove_trivial_parameters};
 
 use crate::analysis::use_counts;
 
@@ -19,30 +19,28 @@ pub fn tidy_control_flow(function: &mut Function) {
 /// Two views that always receive the same value are one. Rotating a loop leaves such twins.
 fn merge_twin_parameters(function: &mut Function) {
     const MOST_COMPARED: usize = 24;
-    let mut received = vec![Vec::new(); function.blocks.len()];
+    // For each block, the arguments of every jump to it.
+    let mut received: Vec<Vec<&[Value]>> = vec![Vec::new(); function.blocks.len()];
     for block in &function.blocks {
         if let Terminator::Jump(target, arguments) = &block.terminator
             && (2..=MOST_COMPARED).contains(&arguments.len())
         {
-            received[target.index()].push(arguments);
+            received[target.index()].push(&arguments[..]);
         }
     }
     let mut substitution = Substitution::default();
-    for (block, received) in function.blocks.iter().zip(received).filter(|(_, received)| !received.is_empty())
-    {
-        for (position, &parameter) in
-            block.parameters.iter().enumerate().filter(|&(_, &value)| !function.is_owned(value))
-        {
-            let is_twin = |&(earlier, &twin): &(usize, &wo_ir::Value)| {
-                let agree = |arguments: &[wo_ir::Value]| {
-                    substitution.resolve(arguments[earlier]) == substitution.resolve(arguments[position])
+    for (block, jumps) in function.blocks.iter().zip(received).filter(|(_, jumps)| !jumps.is_empty()) {
+        let parameters = &block.parameters;
+        let is_view = |&position: &usize| !function.is_owned(parameters[position]);
+        for later in (0..parameters.len()).filter(is_view) {
+            let is_twin = |&earlier: &usize| {
+                let agrees = |arguments: &&[Value]| {
+                    substitution.resolve(arguments[earlier]) == substitution.resolve(arguments[later])
                 };
-                !function.is_owned(twin)
-                    && function.ty(twin) == function.ty(parameter)
-                    && received.iter().all(|arguments| agree(arguments))
+                function.ty(parameters[earlier]) == function.ty(parameters[later]) && jumps.iter().all(agrees)
             };
-            if let Some((_, &twin)) = block.parameters[..position].iter().enumerate().find(is_twin) {
-                substitution.replace(parameter, twin);
+            if let Some(earlier) = (0..later).filter(is_view).find(is_twin) {
+                substitution.replace(parameters[later], parameters[earlier]);
             }
         }
     }
@@ -52,28 +50,27 @@ fn merge_twin_parameters(function: &mut Function) {
     }
 }
 
+/// Whether a block does nothing but jump on, within the same `try`, and nothing beyond it needs its parameters.
+fn is_bare_jump(function: &Function, uses: &[u32], id: BlockId) -> bool {
+    let block = &function[id];
+    let Terminator::Jump(onward, passed) = &block.terminator else { return false };
+    if !block.insts.is_empty() || *onward == id || block.handler != function[*onward].handler {
+        return false;
+    }
+    let mut consumed = Vec::new();
+    block.terminator.for_each_consumed(function, |value| consumed.push(value));
+    block.parameters.iter().all(|&parameter| {
+        let uses_here = passed.iter().filter(|&&argument| argument == parameter).count();
+        // An owned parameter that is not consumed here is still held further on.
+        let is_still_held = function.is_owned(parameter) && !consumed.contains(&parameter);
+        uses[parameter.index()] as usize == uses_here && !is_still_held
+    })
+}
+
 /// Sends an edge that leads to a bare jump on to where that goes.
 fn skip_empty_blocks(function: &mut Function) {
     let uses = use_counts(function);
-    let is_bare = |function: &Function, block: BlockId| {
-        let passed_on = function[block].terminator.operands();
-        let stays_here = |parameter: &wo_ir::Value| {
-            let times = passed_on.iter().filter(|&argument| argument == parameter).count();
-            uses[parameter.index()] as usize == times
-        };
-        let Terminator::Jump(onward, _) = function[block].terminator else { return false };
-        // An owned parameter that is not consumed here is still held further on.
-        let mut consumed = Vec::new();
-        function[block].terminator.for_each_consumed(function, |value| consumed.push(value));
-        let is_let_go =
-            |parameter: &wo_ir::Value| !function.is_owned(*parameter) || consumed.contains(parameter);
-        let leaves_a_try = function[block].handler != function[onward].handler;
-        function[block].insts.is_empty()
-            && onward != block
-            && !leaves_a_try
-            && function[block].parameters.iter().all(|each| stays_here(each) && is_let_go(each))
-    };
-    let bare: Vec<bool> = function.block_ids().map(|block| is_bare(function, block)).collect();
+    let bare: Vec<bool> = function.block_ids().map(|block| is_bare_jump(function, &uses, block)).collect();
 
     // Backwards, so that a chain of bare jumps has been shortened by the time that it is entered.
     for block in function.block_ids().rev() {
@@ -114,6 +111,7 @@ fn skip_empty_blocks(function: &mut Function) {
     }
 }
 
+/// Appends a block to the one that jumps to it, if nothing else leads there.
 fn merge_straight_lines(function: &mut Function) {
     let mut entries = vec![0u32; function.blocks.len()];
     for block in &function.blocks {

@@ -17,25 +17,27 @@ pub fn thread_jumps(function: &mut Function) -> bool {
     let mut duplications = Vec::new();
     let mut copied = vec![false; function.blocks.len()];
     for block in function.block_ids().skip(1) {
-        let small = function[block].insts.len() <= LARGEST_BLOCK && can_duplicate(&function[block]);
-        if !small || cfg.is_loop_header(block) {
+        let sources = cfg.predecessors(block);
+        let is_small = function[block].insts.len() <= LARGEST_BLOCK;
+        if sources.len() < 2 || !is_small || !can_duplicate(&function[block]) || cfg.is_loop_header(block) {
             continue;
         }
         let position = tested_parameter(function, &definitions, block);
         // A bare branch is better off beside the comparison that feeds it, where the flags are still set.
         let is_bare = function[block].insts.is_empty()
             && matches!(function[block].terminator, Terminator::Branch { .. });
-        let sources = cfg.predecessors(block);
-        for &source in sources.iter().filter(|_| sources.len() > 1) {
-            let decides = match position.map(|position| function[source].terminator.operands()[position]) {
-                Some(argument) => {
-                    is_bare
-                        || function.word(argument).is_some()
-                        || definitions.get(argument).is_some_and(never_gives_nil)
-                }
-                None => repeats_a_test(function, &cfg, source, block),
-            };
-            if decides && !copied[source.index()] {
+        let gains_by_a_copy = |source: BlockId| match position {
+            Some(position) => {
+                let argument = function[source].terminator.operands()[position];
+                is_bare
+                    || function.word(argument).is_some()
+                    || definitions.get(argument).is_some_and(never_gives_nil)
+            }
+            None => repeats_a_test(function, &cfg, source, block),
+        };
+        for &source in sources {
+            // The copies of a source would still go to the original, so its edge waits for the next round.
+            if !copied[source.index()] && gains_by_a_copy(source) {
                 copied[block.index()] = true;
                 duplications.push(Duplication { blocks: vec![block], entered_from: vec![source] });
             }
@@ -51,8 +53,7 @@ fn repeats_a_test(function: &Function, cfg: &Cfg, source: BlockId, block: BlockI
         Terminator::Branch { condition, .. } => Some(condition),
         _ => None,
     };
-    let only_predecessor =
-        |&block: &BlockId| <[BlockId; 1]>::try_from(cfg.predecessors(block)).ok().map(|[only]| only);
+    let only_predecessor = |&block: &BlockId| cfg.predecessors(block).as_array().map(|&[only]| only);
     let mut path = std::iter::successors(Some(source), only_predecessor).take(FURTHEST);
     tested(block).is_some() && path.any(|earlier| tested(earlier) == tested(block))
 }

@@ -3,7 +3,7 @@
 use wo_format::layout::{CANDIDATE_BIT, EXCLUSIVELY_BORROWED, MEMBER_BIT, NIL, Word};
 
 use super::walk::{Count, Empty};
-use super::{Collector, MOST_OBJECTS, OBJECT_COST, RECORD_COST, has_room};
+use super::{Collector, MOST_OBJECTS, OBJECT_COST, RECORD_COST, has_room, index_in, tag_for};
 use crate::Heap;
 use crate::object::{COUNT, get, set_tag, tag};
 use crate::shape::Shape;
@@ -34,6 +34,7 @@ pub struct Member {
     references: u32,
     /// Where its own references end in the log.
     log_end: u32,
+    /// The next on the list that [`Collector::spreading`] starts, plus one.
     next_spreading: u32,
     is_live: bool,
     /// The program got in the way, so the next episode has to look again.
@@ -41,6 +42,7 @@ pub struct Member {
 }
 
 impl Collector {
+    /// The program has written or released a member, so this episode cannot condemn it.
     #[inline]
     pub(super) fn disturb(&mut self, index: usize) {
         self.members[index].is_undecided = true;
@@ -59,7 +61,7 @@ impl Collector {
     /// Of a cyclic object, after the verdict. Only the collector can reach such a member, and frees it in its own time.
     #[inline(always)]
     pub(super) fn is_condemned(&self, object: Word) -> bool {
-        tag(object) & MEMBER_BIT != 0 && !self.members[tag(object) as usize >> 2].is_live
+        tag(object) & MEMBER_BIT != 0 && !self.members[index_in(tag(object))].is_live
     }
 
     /// Says whether there was room for another member.
@@ -70,14 +72,14 @@ impl Collector {
         if fits {
             self.members.push(Member { object, ..Member::default() });
         }
-        set_tag(object, if fits { (index as u32) << 2 | MEMBER_BIT } else { 0 });
+        set_tag(object, if fits { tag_for(index, MEMBER_BIT) } else { 0 });
         fits
     }
 
     #[inline(never)]
     fn enrol_target(&mut self, target: Word) -> bool {
         if tag(target) & CANDIDATE_BIT != 0 {
-            self.withdraw(tag(target) as usize >> 2);
+            self.withdraw(index_in(tag(target)));
         }
         self.enrol(target)
     }
@@ -89,7 +91,7 @@ impl Collector {
             && self.log.len() < u32::MAX as usize
             && has_room(&mut self.log)
         {
-            self.log.push(tag(target) >> 2);
+            self.log.push(index_in(tag(target)) as u32);
         }
     }
 
@@ -127,11 +129,17 @@ impl Collector {
     fn judge(&mut self, fuel: &mut i64) -> bool {
         for index in self.next_batch(fuel) {
             let Member { object, references, is_live, .. } = self.members[index];
+            // A member that the program has freed is marked live, so its object is never read.
             if !is_live && get(object, COUNT) != Word::from(references) {
                 self.mark_live(index);
             }
         }
-        while *fuel > 0 && self.position == self.members.len() {
+        self.position == self.members.len() && self.spread_liveness(fuel)
+    }
+
+    /// Marks all that the log leads to from live members.
+    fn spread_liveness(&mut self, fuel: &mut i64) -> bool {
+        while *fuel > 0 {
             *fuel -= 1;
             if let Some(reference) = self.following.next() {
                 self.mark_live(self.log[reference as usize] as usize);
@@ -147,6 +155,7 @@ impl Collector {
     }
 }
 
+/// Whether any of its fields has an exclusive claim.
 #[inline(always)]
 fn is_being_written(object: Word, shape: &Shape) -> bool {
     (shape.words - shape.borrow_words..shape.words)
@@ -197,8 +206,8 @@ impl Heap {
             if is_live {
                 // Its parts may have been freed since the last step. Whatever is not logged counts as held from outside.
                 *fuel -= RECORD_COST;
-                self.collector.inside.clear();
-            } else if !self.collector.inside.is_empty() {
+                self.collector.unfinished.clear();
+            } else if !self.collector.unfinished.is_empty() {
                 *fuel = self.resume::<Count>(*fuel);
             } else if let shape = self.shapes.of_type(object)
                 && !is_being_written(object, shape)
@@ -209,7 +218,7 @@ impl Heap {
                 *fuel -= RECORD_COST;
                 self.collector.disturb(index);
             }
-            if self.collector.inside.is_empty() {
+            if self.collector.unfinished.is_empty() {
                 self.collector.members[index].log_end = self.collector.log.len() as u32;
                 self.collector.position += 1;
             }
@@ -220,7 +229,7 @@ impl Heap {
     #[inline(never)]
     fn empty(&mut self, fuel: &mut i64) -> bool {
         while *fuel > 0 {
-            if !self.collector.inside.is_empty() {
+            if !self.collector.unfinished.is_empty() {
                 *fuel = self.resume::<Empty>(*fuel);
                 continue;
             }

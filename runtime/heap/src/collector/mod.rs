@@ -28,8 +28,19 @@ const OBJECT_COST: i64 = 16;
 const RECORD_COST: i64 = 2;
 /// An episode does the work of this many objects for each one that the program allocates, and so outruns it.
 const LEAD: u64 = 8;
-/// A tag has room for an index of this size beside its two bits.
-const MOST_OBJECTS: usize = 1 << 30;
+/// A cyclic object's tag is [`CANDIDATE_BIT`] or [`MEMBER_BIT`], and above those its index among such objects; or zero.
+const INDEX_SHIFT: u32 = 2;
+const MOST_OBJECTS: usize = 1 << (u32::BITS - INDEX_SHIFT);
+
+#[inline(always)]
+fn tag_for(index: usize, bit: u32) -> u32 {
+    (index as u32) << INDEX_SHIFT | bit
+}
+
+#[inline(always)]
+fn index_in(tag: u32) -> usize {
+    (tag >> INDEX_SHIFT) as usize
+}
 
 #[derive(Clone, Copy)]
 pub struct Pacing {
@@ -73,10 +84,13 @@ pub struct Collector {
     log: Vec<u32>,
     /// The first of the live members whose logged references are still to be followed, plus one.
     spreading: u32,
-    /// How far the current phase has got: through the members, and through the parts or references of one.
+    /// How far the current phase has got through the members, or through the log.
     position: usize,
-    inside: Vec<(Word, usize)>,
+    /// The objects that a walk has put off, each with the position of the next part to meet.
+    unfinished: Vec<(Word, usize)>,
+    /// What is left to follow of one live member's references in the log.
     following: std::ops::Range<u32>,
+    /// The condemned member whose parts are being released.
     being_emptied: Word,
     /// Without any, every edge leads to a condemned member, and needs no release.
     has_survivors: bool,
@@ -108,13 +122,14 @@ impl Collector {
     pub fn let_go(&mut self, object: Word) -> bool {
         let (count, tag) = (get(object, COUNT) - 1, tag(object));
         set(object, COUNT, count);
-        let index = tag as usize >> 2;
+        let index = index_in(tag);
         if tag & MEMBER_BIT != 0 {
             return self.let_go_of_member(index, count == 0);
         }
-        match (count, tag) {
-            (0, CANDIDATE_BIT..) => self.withdraw(index),
-            (1.., 0) => self.nominate(object),
+        let is_candidate = tag != 0;
+        match (count, is_candidate) {
+            (0, true) => self.withdraw(index),
+            (1.., false) => self.nominate(object),
             _ => {}
         }
         count == 0
@@ -135,15 +150,16 @@ impl Collector {
         let index = self.candidates.len();
         if index < MOST_OBJECTS && has_room(&mut self.candidates) {
             self.candidates.push(object);
-            set_tag(object, (index as u32) << 2 | CANDIDATE_BIT);
+            set_tag(object, tag_for(index, CANDIDATE_BIT));
         }
     }
 
+    /// The candidate's own tag is left for the caller to replace or free.
     #[inline(always)]
     fn withdraw(&mut self, index: usize) {
         self.candidates.swap_remove(index);
         if let Some(&moved) = self.candidates.get(index) {
-            set_tag(moved, (index as u32) << 2 | CANDIDATE_BIT);
+            set_tag(moved, tag_for(index, CANDIDATE_BIT));
         }
     }
 }
@@ -167,7 +183,7 @@ impl Heap {
     #[inline(always)]
     pub fn touch(&mut self, object: Word) {
         if tag(object) & MEMBER_BIT != 0 {
-            self.collector.disturb(tag(object) as usize >> 2);
+            self.collector.disturb(index_in(tag(object)));
         }
     }
 
@@ -181,6 +197,7 @@ impl Heap {
     #[cold]
     pub(crate) fn give_collector_a_turn(&mut self) {
         let Pacing { budget, stress, .. } = self.collector.pacing;
+        // The allocations that earn one step. The allowance is negative by as many as have been made beyond it.
         let interval = if stress { 0 } else { u64::from(budget) / LEAD };
         let earned = (interval + self.pool.allowance.unsigned_abs()) * LEAD / u64::from(budget);
         for _ in 0..if stress { 1 } else { earned.max(1) } {

@@ -11,12 +11,14 @@ use crate::{Heap, list};
 /// The most parts of one object that are met without a look at the fuel.
 const STRIDE: usize = 16;
 
+/// What a phase does with the parts that it meets. An *edge* is a reference to a cyclic object.
 pub trait Walk {
+    /// Which words of an instance or a variant it meets.
     fn fields(shape: &Shape) -> &[u32];
 
+    /// As [`Walk::fields`], for containers too.
     fn parts(object: Word, shape: &Shape) -> Parts<'_>;
 
-    /// Meets a reference to a cyclic object.
     fn meet_edge(heap: &mut Heap, target: Word);
 
     /// Meets any other part, and says whether it has to be walked in turn.
@@ -157,8 +159,8 @@ impl Heap {
     /// With no memory to note it in, an object is not counted, or not freed. Either is safe.
     #[inline(always)]
     fn put_off(&mut self, object: Word, from: usize) {
-        if has_room(&mut self.collector.inside) {
-            self.collector.inside.push((object, from));
+        if has_room(&mut self.collector.unfinished) {
+            self.collector.unfinished.push((object, from));
         }
     }
 
@@ -166,7 +168,7 @@ impl Heap {
     #[inline(never)]
     pub(super) fn resume<W: Walk>(&mut self, mut fuel: i64) -> i64 {
         while fuel > 0
-            && let Some((object, from)) = self.collector.inside.pop()
+            && let Some((object, from)) = self.collector.unfinished.pop()
         {
             let shape = self.shapes.of(object);
             let parts = W::parts(object, shape);

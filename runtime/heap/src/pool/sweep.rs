@@ -74,7 +74,7 @@ impl Pool {
             let mut span = Span { start: chunk.start + 8 * chunk.words as Word, words: 0 };
             for group in (0..chunk.words / 64).rev() {
                 let mut bits = pieces.bits[pieces.firsts[index] + group];
-                while let Some(bit) = bits.checked_ilog2() {
+                while let Some(bit) = bits.highest_one() {
                     bits ^= 1 << bit;
                     let piece = chunk.start + 8 * (64 * group as Word + Word::from(bit));
                     if piece + 8 * get(piece, 0) != span.start {

@@ -23,6 +23,7 @@ impl Writer<'_> {
         self.ins().band_imm_u(word, IMMEDIATE_TAG as i64)
     }
 
+    /// Writes one arm for a word with [`IMMEDIATE_TAG`] and one for any other, and gives the result of the one that runs.
     pub fn immediate_or(
         &mut self,
         word: Value,
@@ -61,11 +62,16 @@ impl Writer<'_> {
     }
 
     pub fn text_length(&mut self, text: Value) -> Value {
-        let short = |writer: &mut Self| {
-            let doubled = writer.ins().band_imm_u(text, 0xFF);
-            writer.ins().ushr_imm_u(doubled, 1)
-        };
-        self.immediate_or(text, short, |writer| writer.load(text, layout::TEXT_LENGTH_OFFSET))
+        self.immediate_or(
+            text,
+            |writer| writer.short_text_length(text),
+            |writer| writer.load(text, layout::TEXT_LENGTH_OFFSET),
+        )
+    }
+
+    pub fn short_text_length(&mut self, text: Value) -> Value {
+        let low_byte = self.ins().band_imm_u(text, 0xFF);
+        self.ins().ushr_imm_u(low_byte, 1)
     }
 
     /// A short Text is put in the frame, so that it has an address too.
@@ -102,6 +108,7 @@ impl Writer<'_> {
         }
     }
 
+    /// `depth` gives what the type's [drop function](crate::drops) is passed, if it has one.
     pub fn release_in_line(&mut self, word: Value, ty: TypeId, depth: impl FnOnce(&mut Self) -> Value) {
         let types = &self.plan.program.types;
         let (passing, release) = (types.passing(ty), offset::service(Service::Release));
@@ -129,18 +136,18 @@ impl Writer<'_> {
     fn try_to_free_text(&mut self, text: Value, done: Block) {
         let otherwise = self.cold_block();
         let words = self.load_half(text, TAG_OFFSET);
+        // A Text that points into another has size zero, which wraps round, so one compare finds it too.
         let below = self.ins().iadd_imm_s(words, -1);
         let is_unusual = self.compare(IntCC::UnsignedGreaterThanOrEqual, below, POOLED_WORDS.into());
         self.branch_if(is_unusual, otherwise, &[]);
-        let (runtime, distance) =
-            (self.runtime(), self.ins().imul_imm_u(words, i64::from(layout::free_list_offset(1))));
+        let runtime = self.runtime();
+        let distance = self.ins().imul_imm_u(words, i64::from(layout::free_list_offset(1)));
         let free_list = self.ins().iadd(runtime, distance);
-        let next = self.load(free_list, 0);
-        self.store(next, text, 0);
-        self.store(text, free_list, 0);
+        self.push_cell(text, free_list, 0);
         self.jump(done, &[], otherwise);
     }
 
+    /// One shared claim fewer, or, from the -1 of an exclusive claim, none.
     fn end_claim(&mut self, claim: Value) {
         let offset = -(layout::CLAIM_TAG as i32);
         let (state, free) = (self.load(claim, offset), self.int(0));
@@ -149,13 +156,14 @@ impl Writer<'_> {
         self.store(state, claim, offset);
     }
 
-    /// Goes to `done` unless this is the last reference, and otherwise goes on.
+    /// Goes to `done` unless this is the last reference, and otherwise goes on with the count still one.
     fn try_to_count_down(&mut self, object: Value, ty: TypeId, done: Block) {
         let last = self.block_like_this();
         let count = self.load(object, COUNT_OFFSET);
         let fewer = self.ins().iadd_imm_s(count, -1);
         self.branch_unless(fewer, last, &[]);
         if self.plan.graph.is_cyclic(ty) {
+            // The collector has to hear of it, unless it is a candidate already. The runtime then counts down itself.
             let (is_candidate, known) = (self.tag_bit(object, layout::CANDIDATE_BIT), self.block_like_this());
             self.branch_if(is_candidate, known, &[]);
             self.call_runtime(offset::service(Service::Nominate), &[object]);
@@ -170,6 +178,7 @@ impl Writer<'_> {
         self.ins().band_imm_u(tag, i64::from(bit))
     }
 
+    /// The collector's barrier.
     pub fn touch(&mut self, object: Value) {
         let is_member = self.tag_bit(object, layout::MEMBER_BIT);
         self.rarely(is_member, |writer| {
@@ -220,10 +229,16 @@ impl Writer<'_> {
         self.jump(done, &[list], otherwise);
     }
 
+    /// Frees a cell whose size is [pooled](pooled_words).
     pub fn free(&mut self, object: Value, words: u32) {
         let runtime = self.runtime();
-        let next = self.load(runtime, layout::free_list_offset(words));
-        self.store(next, object, 0);
-        self.store(object, runtime, layout::free_list_offset(words));
+        self.push_cell(object, runtime, layout::free_list_offset(words));
+    }
+
+    /// Puts a cell first on the free list whose head lies at `offset` from `base`.
+    fn push_cell(&mut self, cell: Value, base: Value, offset: u32) {
+        let next = self.load(base, offset);
+        self.store(next, cell, 0);
+        self.store(cell, base, offset);
     }
 }

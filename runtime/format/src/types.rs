@@ -271,6 +271,11 @@ impl Types {
         }
     }
 
+    /// The fields and borrow words of an instance or a variant.
+    pub fn slot_count(&self, owner: TypeId, variant: u32) -> u32 {
+        self.class(owner).map_or(self.fields(owner, variant).len() as u32, Class::slot_count)
+    }
+
     pub fn passing(&self, ty: TypeId) -> Passing {
         match self[ty] {
             Type::Unit | Type::Never | Type::Int | Type::Float | Type::Bool | Type::Ref(_) => Passing::Plain,

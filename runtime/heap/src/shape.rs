@@ -55,7 +55,8 @@ impl Shapes {
         let graph = types.classes.iter().any(|class| class.shared).then(|| TypeGraph::new(types));
         let traces = |ty| graph.as_ref().is_some_and(|graph| graph.holds_cyclic(ty));
         let is_cyclic = |ty| graph.as_ref().is_some_and(|graph| graph.is_cyclic(ty));
-        let with_fields = |kind, owner, variant, slots: u32| {
+        let with_fields = |kind, owner, variant| {
+            let slots = types.slot_count(owner, variant);
             let shared = matches!(kind, Kind::Shared | Kind::Cyclic);
             let word = |index| layout::slot_offset(shared, index) / WORD_BYTES;
             let those = |wanted: &dyn Fn(TypeId) -> bool| {
@@ -85,20 +86,18 @@ impl Shapes {
         let mut shapes = Vec::with_capacity(types.kinds().len());
         for (ty, &kind) in (0..).map(TypeId).zip(types.kinds()) {
             shapes.push(match kind {
-                Type::Class(class) => {
+                Type::Class(_) => {
                     let kind = match types.passing(ty) {
                         Passing::Shared if is_cyclic(ty) => Kind::Cyclic,
                         Passing::Shared => Kind::Shared,
                         _ => Kind::Instance,
                     };
-                    with_fields(kind, ty, 0, types[class].slot_count())
+                    with_fields(kind, ty, 0)
                 }
                 Type::Union(union) => {
                     let first_variant = types.kinds().len() + variants.len();
-                    let each = (0..).zip(&types[union].variants);
-                    variants.extend(each.map(|(index, variant)| {
-                        with_fields(Kind::Variant, ty, index, variant.fields.len() as u32)
-                    }));
+                    let count = types[union].variants.len() as u32;
+                    variants.extend((0..count).map(|variant| with_fields(Kind::Variant, ty, variant)));
                     Shape { first_variant, ..simple(Kind::Variant) }
                 }
                 Type::List(element) => Shape {

@@ -138,7 +138,7 @@ impl Translator<'_, '_> {
 
     fn new_object(&mut self, ty: TypeId, variant: u32, fields: &[Value]) -> ir::Value {
         let shared = self.types.passing(ty) == Passing::Shared;
-        let slots = self.types.class(ty).map_or(fields.len() as u32, |class| class.slot_count());
+        let slots = self.types.slot_count(ty, variant);
         let (done, object) = self.writer.block_with_word();
         if self.is_hot {
             self.writer.try_to_allocate(ty, variant, slots, done);

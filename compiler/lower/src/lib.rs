@@ -30,5 +30,15 @@ pub fn lower(sources: &Sources, program: &Program, ownership: &Ownership) -> wo_
         let function = unit.function(Routine::Source(test));
         unit.lowered.tests.push((program[test].name.clone(), function));
     }
-    unit.finish()
+    while let Some(routine) = unit.next_routine() {
+        let emitter = match routine {
+            Routine::Source(function) => body::lower(&mut unit, function),
+            Routine::Entry(main) => generated::entry(&mut unit, main),
+            Routine::Sort { list, less } => generated::sort(&mut unit, list, less),
+            Routine::VariantName(union) => generated::variant_name(&mut unit, union),
+            Routine::JsonDefaults(ty) => generated::json_defaults(&mut unit, ty),
+        };
+        unit.lowered.functions.push(emitter.builder.finish());
+    }
+    unit.lowered
 }

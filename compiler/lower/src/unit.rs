@@ -8,7 +8,6 @@ use wo_ownership::Ownership;
 use wo_syntax::Sources;
 
 use crate::emitter::Emitter;
-use crate::{body, generated};
 
 /// What a function of Core IR is made from.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -113,17 +112,8 @@ impl<'a> Unit<'a> {
         Emitter::new(&self.program.types, OriginId::new(self.lowered.origins.len() - 1), result, line)
     }
 
-    pub fn finish(mut self) -> wo_ir::Program {
-        while let Some(&routine) = self.routines.get(self.lowered.functions.len()) {
-            let emitter = match routine {
-                Routine::Source(function) => body::lower(&mut self, function),
-                Routine::Entry(main) => generated::entry(&mut self, main),
-                Routine::Sort { list, less } => generated::sort(&mut self, list, less),
-                Routine::VariantName(union) => generated::variant_name(&mut self, union),
-                Routine::JsonDefaults(ty) => generated::json_defaults(&mut self, ty),
-            };
-            self.lowered.functions.push(emitter.builder.finish());
-        }
-        self.lowered
+    /// The first routine that has been mentioned and not yet lowered.
+    pub fn next_routine(&self) -> Option<Routine> {
+        self.routines.get(self.lowered.functions.len()).copied()
     }
 }

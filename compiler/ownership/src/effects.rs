@@ -1,17 +1,16 @@
-//! The fields of `self` that each method, with all that it calls, reads and writes.
+//! The fields of `self` that each method, with all that it calls, reads and writes, and so what an operation may write.
 
 use std::collections::VecDeque;
 
 use rustc_hash::FxHashSet;
 use wo_check::typed::{Callee, FunctionId, FunctionKind, LocalId, Program};
-use wo_format::types::{InterfaceId, Passing, TypeId};
+use wo_format::types::{InterfaceId, Passing, TypeId, Types};
 use wo_syntax::Span;
 
 use crate::Ownership;
 use crate::aliases::Aliases;
-use crate::flow::{Flow, Intent};
+use crate::flow::{Flow, Intent, Operand, Operation};
 use crate::path::{Root, Step};
-use crate::rules::is_written;
 
 const RECEIVER: Root = Root::Variable(LocalId(0));
 
@@ -176,4 +175,25 @@ struct Method<'f, 'a> {
     class: TypeId,
     flow: &'f Flow<'a>,
     aliases: &'f Aliases<'a>,
+}
+
+/// Whether an operation may write to one of its operands.
+pub fn is_written(types: &Types, ownership: &Ownership, operation: &Operation, operand: &Operand) -> bool {
+    match operand.intent {
+        Intent::Move | Intent::Assign | Intent::Insert => true,
+        Intent::Read => false,
+        // A `@gc` reference that the callee never replaces is only copied.
+        Intent::Mut(_) => {
+            types.passing(operand.place.ty) != Passing::Shared || is_replaced(ownership, operation, operand)
+        }
+        Intent::Receiver => operation.callee.is_some_and(|callee| ownership.writes_receiver(callee)),
+    }
+}
+
+/// Whether an operation may put a whole new value in the place of one of its operands.
+pub fn is_replaced(ownership: &Ownership, operation: &Operation, operand: &Operand) -> bool {
+    match (operand.intent, operation.callee) {
+        (Intent::Mut(position), Some(callee)) => ownership.by_address(callee, position),
+        (intent, _) => intent == Intent::Assign,
+    }
 }

@@ -12,6 +12,7 @@
 
 mod aliases;
 mod effects;
+mod excerpt;
 mod facts;
 mod flow;
 mod keepers;

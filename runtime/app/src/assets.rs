@@ -5,7 +5,10 @@ use std::cell::OnceCell;
 use wo_format::payload::{AssetStore, Damage, Payload};
 use wo_library::{Assets, Damaged};
 
-use crate::launch::damaged;
+/// The line that ends an app with a damaged payload.
+pub fn damaged(name: &str, damage: &Damage) -> String {
+    format!("{name} is damaged: {damage}")
+}
 
 pub struct Embedded {
     app_name: String,

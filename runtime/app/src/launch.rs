@@ -8,7 +8,7 @@ use wo_format::payload::{Damage, PartKind, Payload};
 use wo_vm::Launch;
 
 use crate::OwnMarker;
-use crate::assets::Embedded;
+use crate::assets::{Embedded, damaged};
 
 /// The exit status for a damaged or missing image.
 const CANNOT_START: i32 = 2;
@@ -65,10 +65,6 @@ fn run_file(path: &[u8], args: Vec<Vec<u8>>) -> Result<i32, String> {
 
 fn run(name: &str, launch: Launch) -> Result<i32, String> {
     wo_vm::run(launch).map_err(|error| format!("{name} {error}"))
-}
-
-pub fn damaged(name: &str, damage: &Damage) -> String {
-    format!("{name} is damaged: {damage}")
 }
 
 fn text(bytes: &[u8]) -> String {

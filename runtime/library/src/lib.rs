@@ -4,6 +4,7 @@
 //! [`call`] names the function for each row, and gives it the one calling convention that the engines know.
 
 mod abi;
+mod app;
 mod buffer;
 mod builtins;
 pub mod call;
@@ -17,7 +18,7 @@ mod system;
 mod trap;
 
 pub use abi::{Function, Outcome};
+pub use app::{App, Assets, Damaged};
 pub use call::function;
-pub use modules::assets::{Assets, Damaged};
-pub use runtime::{App, Runtime};
+pub use runtime::Runtime;
 pub use trap::{Fault, Trap};

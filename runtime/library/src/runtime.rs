@@ -3,7 +3,7 @@
 use wo_format::types::Types;
 use wo_heap::Heap;
 
-use crate::modules::assets::Assets;
+use crate::app::App;
 use crate::system::lines::LineBuffer;
 use crate::system::output::Output;
 use crate::system::{self, Stream};
@@ -11,14 +11,6 @@ use crate::trap::{About, Fallible, Fault, Site, Trap, copied};
 use crate::{collector, json};
 
 pub const STANDARD_OUTPUT: &[u8] = b"standard output";
-
-/// What was built into the executable.
-#[derive(Default)]
-pub struct App {
-    pub name: String,
-    pub version: String,
-    pub assets: Option<Box<dyn Assets>>,
-}
 
 /// Each part but the heap starts when it is first used, so that a program pays only for what it does.
 #[repr(C)]

@@ -5,9 +5,10 @@ use wo_check::typed::{Builtin, Callee, Expr, ExprKind, Mode};
 use wo_format::types::{Passing, TypeId};
 use wo_syntax::Span;
 
+use super::escapes::escapes;
 use super::recorder::Recorder;
 use super::{Intent, Label, MentionKind, Operand, Operation};
-use crate::{Role, rules, shape};
+use crate::{Role, shape};
 
 impl<'a> Recorder<'a, '_> {
     /// An expression whose value is given away, and so moves if its type does.
@@ -30,7 +31,7 @@ impl<'a> Recorder<'a, '_> {
                     start.variable.filter(|_| !start.in_shared_object).map(|owner| &self.facts[owner]);
                 // A part of a temporary may be taken, since nothing else can see it go.
                 if owner.is_some() || start.in_shared_object {
-                    self.diagnostics.push(rules::escapes(self.sources, self.types, expr, owner));
+                    self.diagnostics.push(escapes(self.sources, self.types, expr, owner));
                 }
             }
             _ => self.evaluate(expr),

@@ -3,6 +3,7 @@
 //! Everything that happens has a *position*. Positions follow the source, so a block of the graph, and a scope, are
 //! each one range of them.
 
+mod escapes;
 mod expr;
 mod graph;
 mod place;

@@ -4,10 +4,11 @@ use wo_check::typed::{Block, Expr, ExprKind, For, ForSource, LocalId, Stmt, Stmt
 use wo_format::types::TypeId;
 use wo_syntax::Span;
 
+use super::escapes::assigned_to_alias;
 use super::recorder::{Loop, Recorder};
 use super::{Intent, Label, MentionKind};
 use crate::path::{Known, Step};
-use crate::{Role, Site, rules, shape};
+use crate::{Role, Site, shape};
 
 impl<'a> Recorder<'a, '_> {
     pub(super) fn block(&mut self, block: &'a Block) {
@@ -124,7 +125,7 @@ impl<'a> Recorder<'a, '_> {
                 self.evaluate(value);
                 let origin = self.flow.loans.iter().find(|loan| loan.alias == local).map(|loan| loan.span);
                 if value.ty != TypeId::NEVER {
-                    self.diagnostics.push(rules::assigned_to_alias(self.sources, place.span, origin));
+                    self.diagnostics.push(assigned_to_alias(self.sources, place.span, origin));
                 }
             }
             return;

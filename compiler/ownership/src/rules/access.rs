@@ -4,9 +4,9 @@ use rustc_hash::FxHashSet;
 use wo_format::type_graph::parts;
 use wo_format::types::{Passing, Type, TypeId, Types};
 
-use super::{Subject, is_written};
+use super::Subject;
 use crate::aliases::Whereabouts;
-use crate::effects::Effect;
+use crate::effects::{Effect, is_written};
 use crate::flow::{Intent, Operand, Operation};
 use crate::path::{Path, Step, Unknowns};
 

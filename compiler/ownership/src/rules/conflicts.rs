@@ -7,11 +7,12 @@ use wo_check::typed::{Builtin, Callee};
 use wo_format::types::Passing;
 use wo_syntax::{Code, Diagnostic, Span};
 
+use super::Subject;
 use super::access::{Access, AccessKind, Hazard, Meeting};
 use super::residue::{Residue, Side};
-use super::{Subject, is_written};
 use crate::Role;
 use crate::aliases::alias_of;
+use crate::effects::is_written;
 use crate::flow::{Intent, Loan, Operation, within};
 use crate::path::Root;
 

@@ -3,8 +3,8 @@
 use rustc_hash::FxHashSet;
 use wo_syntax::{Code, Diagnostic, Sources};
 
-use super::wording::excerpt;
 use crate::Facts;
+use crate::excerpt::excerpt;
 use crate::flow::{Flow, Mention, MentionKind};
 use crate::liveness::Liveness;
 

@@ -1,20 +1,13 @@
 //! What the diagnostics share.
 
-use wo_syntax::{Diagnostic, Sources, Span};
+use wo_syntax::{Diagnostic, Span};
 
 use super::Subject;
 use crate::effects::Effect;
+use crate::excerpt::excerpt;
 
 /// How many calls of a chain are shown before it skips to the access.
 const MAX_CHAIN: usize = 8;
-
-/// A piece of the program, on one line and short enough for a message.
-pub fn excerpt(sources: &Sources, span: Span) -> String {
-    const MAX_BYTES: usize = 60;
-    let text = sources.text(span);
-    let line = text[..text.floor_char_boundary(MAX_BYTES)].lines().next().unwrap_or_default();
-    if line.len() < text.len() { format!("{}…", line.trim_end()) } else { line.into() }
-}
 
 impl Subject<'_, '_> {
     pub(super) fn excerpt(&self, span: Span) -> String {

@@ -4,9 +4,10 @@ use wo_check::typed::LocalId;
 use wo_format::types::Passing;
 use wo_syntax::{Code, Diagnostic, Span};
 
+use super::Subject;
 use super::residue::Residue;
-use super::{Subject, is_replaced, is_written};
 use crate::Role;
+use crate::effects::{is_replaced, is_written};
 use crate::flow::{Intent, Loan, Operand, Operation};
 use crate::path::Root;
 

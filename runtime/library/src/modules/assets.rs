@@ -3,26 +3,11 @@
 use std::io::Write;
 
 use crate::Runtime;
+use crate::app::Damaged;
 use crate::objects::{List, Text, TextListBuilder};
 use crate::trap::{Fallible, Trap};
 
 const DAMAGED_STATUS: i32 = 2;
-
-/// The files that are embedded in the app.
-pub trait Assets {
-    /// In order.
-    fn names(&self) -> Result<Vec<&str>, Damaged>;
-
-    /// `None` if there is no such asset.
-    fn size(&self, name: &[u8]) -> Result<Option<usize>, Damaged>;
-
-    /// Hands `sink` the contents of an asset that exists, in pieces.
-    fn read(&self, name: &[u8], sink: &mut dyn FnMut(&[u8])) -> Result<(), Damaged>;
-}
-
-/// The line to end the app with. No `try` catches it.
-#[derive(Debug)]
-pub struct Damaged(pub String);
 
 pub fn exists(runtime: &mut Runtime, name: Text) -> bool {
     size(runtime, &name).is_some()

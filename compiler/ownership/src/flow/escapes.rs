@@ -4,7 +4,7 @@ use wo_check::typed::{Expr, ExprKind};
 use wo_format::types::{Type, Types};
 use wo_syntax::{Code, Diagnostic, Sources, Span};
 
-use super::wording::excerpt;
+use crate::excerpt::excerpt;
 use crate::{Role, Variable};
 
 /// `place` would move, but is only borrowed. It starts at `owner`, or lies in a `@gc` object if there is none.

@@ -230,11 +230,6 @@ impl Function {
         }
     }
 
-    /// Makes an owned value a view, once nothing consumes it.
-    pub fn disown(&mut self, value: Value) {
-        self.values[value.index()].1 = ValueKind::View;
-    }
-
     /// Visits every operand of every instruction and terminator.
     pub fn for_each_operand_mut(&mut self, mut visit: impl FnMut(&mut Value)) {
         for block in &mut self.blocks {

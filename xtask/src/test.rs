@@ -48,7 +48,7 @@ fn tally(cargo: Cmd, mut echo: impl FnMut(&str)) -> Result<Tally> {
     let mut child = Command::from(cargo).stdout(Stdio::piped()).spawn().context("cannot start cargo")?;
     let mut tally = Tally::default();
     for line in BufReader::new(child.stdout.take().expect("it was piped")).split(b'\n') {
-        let line = String::from_utf8_lossy(&line?).into_owned();
+        let line = String::from_utf8_lossy_owned(line?);
         echo(&line);
         tally.read(line.trim_end());
     }

@@ -54,8 +54,7 @@ impl Display for Printer<'_> {
                 } else {
                     format!("({})", self.parameters(block))
                 };
-                let handler =
-                    block.handler.map(|handler| format!(" catch b{}", handler.0)).unwrap_or_default();
+                let handler = block.handler.map_or_default(|handler| format!(" catch b{}", handler.0));
                 writeln!(out, "b{index}{parameters}{handler}:")?;
             }
             block.insts.iter().try_for_each(|inst| writeln!(out, "  {}", self.inst(inst)))?;

@@ -64,9 +64,9 @@ pub fn propagate(program: &Program, flows: &[Flow], functions: &mut [Facts]) {
         for (method, signature) in table.methods.iter().enumerate() {
             let mutable = signature.params.iter().enumerate().filter(|(_, (mode, _))| *mode == Mode::Mut);
             for (position, _) in mutable {
-                for pair in table.implementations.windows(2) {
+                for pair in table.implementations.array_windows::<2>() {
                     let [one, other] =
-                        [0, 1].map(|side| (pair[side].methods[method], LocalId::new(position + 1)));
+                        pair.each_ref().map(|it| (it.methods[method], LocalId::new(position + 1)));
                     link(one, other);
                     link(other, one);
                 }

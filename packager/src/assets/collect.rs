@@ -71,7 +71,7 @@ pub fn exclusions(root: &Path, patterns: &[String]) -> Result<Gitignore> {
     let bad_pattern = |cause| Error(format!("bad pattern in `exclude`: {cause}"));
     let mut builder = GitignoreBuilder::new(root);
     for pattern in patterns {
-        builder.add_line(None, pattern.strip_prefix("./").unwrap_or(pattern)).map_err(bad_pattern)?;
+        builder.add_line(None, pattern.trim_prefix("./")).map_err(bad_pattern)?;
     }
     builder.build().map_err(bad_pattern)
 }
@@ -185,7 +185,7 @@ impl Collector {
     }
 
     fn relative<'p>(&self, path: &'p Path) -> &'p Path {
-        path.strip_prefix(&self.root).unwrap_or(path)
+        path.trim_prefix(&self.root)
     }
 
     fn name_of(&self, path: &Path) -> String {

@@ -25,8 +25,7 @@ impl StubSources {
     pub fn find(&self, requested: Option<Target>) -> Result<Stub> {
         let target = requested.unwrap_or(Target::HOST);
         let Some((origin, bytes)) = self.locate(requested)? else {
-            let looked_in =
-                self.directory.as_ref().map_or(String::new(), |path| format!(" in {}", path.display()));
+            let looked_in = self.directory.as_ref().map_or_default(|path| format!(" in {}", path.display()));
             match (requested, &self.host) {
                 (None, Some(host)) => refuse!(
                     "there is no stub: {} is missing; make it with `cargo build --release` or \

@@ -65,8 +65,7 @@ impl Stub {
             refuse!("{origin} is not an executable, or is damaged; a stub is wovm, built for {target}");
         };
         if system.target != Some(target.stub_target()) {
-            let advice =
-                system.target.map_or(String::new(), |other| format!("; did you mean --target {other}?"));
+            let advice = system.target.map_or_default(|other| format!("; did you mean --target {other}?"));
             refuse!("{origin} is for {}, but the target is {target}{advice}", system.description);
         }
         let marker = formats::find_marker(&bytes).map(|(_, marker)| marker);

@@ -33,7 +33,7 @@ pub fn at_exit(mut command: Command) -> Result<f64> {
     child.wait()?;
 
     let status = status?;
-    let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"));
+    let peak = status.lines().find_map(|line| line.strip_circumfix("VmHWM:", "kB"));
     Ok(peak.context("the kernel gave no VmHWM")?.trim().parse::<f64>()? * 1024.0)
 }
 

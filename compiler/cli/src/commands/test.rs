@@ -71,5 +71,5 @@ fn failure_of(test: &mut Command) -> Outcome<Option<String>> {
     log.read_to_end(&mut output)?;
     let is_explained = status == TRAPPED && !output.is_empty();
     let ending = if is_explained { String::new() } else { format!("exit status {status}\n") };
-    Ok(Some(String::from_utf8_lossy(&output).into_owned() + &ending))
+    Ok(Some(String::from_utf8_lossy_owned(output) + &ending))
 }

@@ -109,7 +109,7 @@ impl Targets {
 fn parse_target(name: &str) -> Outcome<Target> {
     let names = Target::ALL.map(Target::name);
     Target::parse(name).ok_or_else(|| {
-        let guess = nearest(name, names).map_or(String::new(), |guess| format!("did you mean `{guess}`? "));
+        let guess = nearest(name, names).map_or_default(|guess| format!("did you mean `{guess}`? "));
         Failure::new(format!("unknown target `{name}`"))
             .help(format!("{guess}The targets are {}, `host` and `all`", names.join(", ")))
     })

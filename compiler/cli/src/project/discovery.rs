@@ -15,7 +15,7 @@ pub fn sources(root: &Path, exclude: &[String]) -> Outcome<Vec<(PathBuf, String)
         let name = path.file_name().unwrap_or_default();
         name.as_encoded_bytes().starts_with(b".")
             || (is_directory && SKIPPED_DIRECTORIES.iter().any(|skipped| name == *skipped))
-            || excluded.matched(path.strip_prefix(root).unwrap_or(path), is_directory).is_ignore()
+            || excluded.matched(path.trim_prefix(root), is_directory).is_ignore()
     };
     let is_wanted =
         |entry: &DirEntry| entry.depth() == 0 || !is_skipped(entry.path(), entry.file_type().is_dir());
@@ -51,6 +51,6 @@ fn is_source(path: &Path) -> bool {
 }
 
 fn relative_path(path: &Path, root: &Path) -> String {
-    let parts = path.strip_prefix(root).unwrap_or(path).iter().map(|part| part.to_string_lossy());
+    let parts = path.trim_prefix(root).iter().map(|part| part.to_string_lossy());
     parts.collect::<Vec<_>>().join("/")
 }

@@ -31,7 +31,6 @@ pub fn decode(bytes: Vec<u8>) -> Result<String, NotUtf8> {
         let message = format!(
             "this file's encoding is not UTF-8: it has the byte {byte:#04X}, as Latin-1 or Windows-1252 would"
         );
-        let legible = String::from_utf8_lossy(error.as_bytes()).into_owned();
-        NotUtf8 { message, legible }
+        NotUtf8 { message, legible: error.into_utf8_lossy() }
     })
 }

@@ -60,7 +60,7 @@ impl Manifest {
 
     /// `path` is only for messages.
     pub fn parse(path: &Path, bytes: Vec<u8>) -> Outcome<Manifest> {
-        let path = path.strip_prefix(".").unwrap_or(path).display().to_string();
+        let path = path.trim_prefix(".").display().to_string();
         let text = encoding::decode(bytes)
             .map_err(|fault| Failure::new(format!("{path}: {}", fault.message)).help(encoding::HELP))?;
         let mut sources = Sources::default();

@@ -39,7 +39,7 @@ impl Project {
 
     /// Where outputs go by default.
     pub fn target_directory(&self) -> PathBuf {
-        self.root.strip_prefix(".").unwrap_or(&self.root).join("target")
+        self.root.trim_prefix(".").join("target")
     }
 
     fn single_file(path: &Path) -> Outcome<Project> {

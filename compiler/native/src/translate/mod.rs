@@ -88,8 +88,7 @@ impl Translator<'_, '_> {
             }
         }
         if is_recursive {
-            self.at_risk =
-                self.held.as_ref().map(|held| held.at_entry(BlockId::ENTRY).to_vec()).unwrap_or_default();
+            self.at_risk = self.held.as_ref().map_or_default(|held| held.at_entry(BlockId::ENTRY).to_vec());
             let (frame, limit) = (
                 self.writer.ins().get_stack_pointer(I64),
                 self.writer.load_from_runtime(offset::STACK_LIMIT),

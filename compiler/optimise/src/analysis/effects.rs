@@ -156,7 +156,7 @@ impl Facts {
                 Some(first) if first.mode == Mode::Mut => self.holds(function.ty(arguments[0].value)),
                 _ => Holds::default(),
             },
-            _ => self.callee(op).map(|summary| summary.removes).unwrap_or_default(),
+            _ => self.callee(op).map_or_default(|summary| summary.removes),
         }
     }
 }

@@ -10,7 +10,7 @@ use crate::{Role, Variable};
 /// `place` would move, but is only borrowed. It starts at `owner`, or lies in a `@gc` object if there is none.
 pub fn escapes(sources: &Sources, types: &Types, place: &Expr, owner: Option<&Variable>) -> Diagnostic {
     let text = excerpt(sources, place.span);
-    let name = owner.map(|owner| excerpt(sources, owner.span)).unwrap_or_default();
+    let name = owner.map_or_default(|owner| excerpt(sources, owner.span));
     let diagnostic = match owner {
         Some(owner) if owner.role == Role::Owned => {
             Diagnostic::new(Code::MoveOutOfPlace, place.span, format!("cannot move `{text}` out of `{name}`"))

@@ -24,9 +24,8 @@ impl Subject<'_, '_> {
         let chain: Vec<Effect> = effect.into_iter().flat_map(|effect| self.effects.chain(effect)).collect();
         let Some((&last, calls)) = chain.split_last() else { return diagnostic };
         let name = |effect: &Effect| format!("`{}`", self.program.qualified_name(effect.function));
-        for pair in chain.windows(2).take(MAX_CHAIN) {
-            diagnostic =
-                diagnostic.related(pair[0].span, format!("{} calls {}", name(&pair[0]), name(&pair[1])));
+        for [caller, callee] in chain.array_windows().take(MAX_CHAIN) {
+            diagnostic = diagnostic.related(caller.span, format!("{} calls {}", name(caller), name(callee)));
         }
         let verb = if last.touch.writes { "writes" } else { "reads" };
         let field = self.touched_field(last).map_or("self".into(), |field| format!("self.{field}"));

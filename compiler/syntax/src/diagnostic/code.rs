@@ -105,7 +105,7 @@ impl Code {
     /// Reads a code as people type it: `WO-E301`, `e301` or `301`.
     pub fn parse(text: &str) -> Option<Code> {
         let text = text.trim().to_ascii_uppercase();
-        let text = text.strip_prefix("WO-").unwrap_or(&text);
+        let text = text.trim_prefix("WO-");
         Code::ALL.iter().copied().find(|code| code.number() == text || &code.number()[1..] == text)
     }
 }

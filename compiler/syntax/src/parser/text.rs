@@ -129,7 +129,7 @@ fn without_margin(text: &[u8]) -> Vec<u8> {
     let indent = |line: &[u8]| line.iter().take_while(|&&byte| byte == b' ' || byte == b'\t').count();
     let is_blank = |line: &[u8]| indent(line) == line.len();
     let lines = text.split(|&byte| byte == b'\n');
-    let mut lines: Vec<&[u8]> = lines.map(|line| line.strip_suffix(b"\r").unwrap_or(line)).collect();
+    let mut lines: Vec<&[u8]> = lines.map(|line| line.trim_suffix(b"\r")).collect();
     if lines[0].is_empty() {
         lines.remove(0);
     }

@@ -212,7 +212,7 @@ struct Trailer<'a> {
 
 impl Trailer<'_> {
     fn decode(bytes: &[u8]) -> Option<Trailer<'_>> {
-        let mut fields = Fields(bytes.strip_prefix(&TRAILER_OPENING)?.strip_suffix(&TRAILER_CLOSING)?);
+        let mut fields = Fields(bytes.strip_circumfix(&TRAILER_OPENING, &TRAILER_CLOSING)?);
         Some(Trailer {
             version: fields.u32()?,
             table_offset: fields.usize()?,

@@ -68,7 +68,7 @@ pub fn split_ws(runtime: &mut Runtime, text: Text) -> Fallible<List> {
 }
 
 pub fn words(_: &mut Runtime, text: Text) -> usize {
-    let later = text.windows(2).filter(|pair| is_space(pair[0]) & !is_space(pair[1])).count();
+    let later = text.array_windows().filter(|&&[before, byte]| is_space(before) & !is_space(byte)).count();
     later + usize::from(text.first().is_some_and(|&first| !is_space(first)))
 }
 

@@ -38,7 +38,7 @@ pub struct Scanner<'a> {
 
 impl<'a> Scanner<'a> {
     pub fn new(text: &'a [u8]) -> Self {
-        let text = text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(text);
+        let text = text.trim_prefix(BYTE_ORDER_MARK);
         Self { text, offset: 0, depth: 0, unescaped: Buffer::default(), complaint: String::new() }
     }
 

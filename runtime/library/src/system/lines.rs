@@ -25,7 +25,7 @@ impl LineBuffer {
         let line = &self.bytes[self.start..self.searched + offset];
         self.searched += offset + 1;
         self.start = self.searched;
-        Some(line.strip_suffix(b"\r").unwrap_or(line))
+        Some(line.trim_suffix(b"\r"))
     }
 
     pub fn take_rest(&mut self) -> &[u8] {

@@ -17,7 +17,7 @@ mod tests;
 
 use std::fmt;
 
-use wo_format::graph::strongly_connected;
+use wo_format::graph::{is_cycle, strongly_connected};
 use wo_format::image::{self, Bytecode, MAX_BYTES, MAX_REGISTERS, MAX_STACK_WORDS, Method, Routine, Vtable};
 use wo_ir::{Function, OriginId, Program, Selector, Stage};
 
@@ -119,7 +119,7 @@ fn stack_words(program: &Program, routines: &[Routine]) -> u32 {
     let (mut once, mut recursive) = (0, 0);
     strongly_connected(&calls, |component| {
         once += component.iter().map(frame).sum::<u64>();
-        if component.len() > 1 || calls[component[0] as usize].contains(&component[0]) {
+        if is_cycle(&calls, component) {
             let largest = component.iter().map(frame).max().unwrap_or(0);
             recursive = (largest * LEAST_DEPTH).max(LEAST_RECURSIVE_WORDS).max(recursive);
         }

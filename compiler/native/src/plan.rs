@@ -4,7 +4,7 @@ use cranelift_codegen::ir::types::{F64, I64};
 use cranelift_codegen::ir::{self, AbiParam, Signature};
 use cranelift_codegen::isa::CallConv;
 use rustc_hash::FxHashMap;
-use wo_format::graph::strongly_connected;
+use wo_format::graph::{is_cycle, strongly_connected};
 use wo_format::type_graph::TypeGraph;
 use wo_format::types::{Type, TypeId};
 use wo_ir::{FunctionId, Op, Program, SelectorId};
@@ -37,9 +37,7 @@ impl<'a> Plan<'a> {
         let calls = program.call_graph();
         let mut recursive = vec![false; calls.len()];
         strongly_connected(&calls, |group| {
-            group.iter().for_each(|&member| {
-                recursive[member as usize] = group.len() > 1 || calls[member as usize].contains(&member)
-            });
+            group.iter().for_each(|&member| recursive[member as usize] = is_cycle(&calls, group));
         });
         let mut plan = Self {
             program,

@@ -39,6 +39,11 @@ pub fn strongly_connected(successors: &[Vec<u32>], mut found: impl FnMut(&[u32])
     }
 }
 
+/// Whether the nodes of a strongly connected component lead back to themselves. One alone need not.
+pub fn is_cycle(successors: &[Vec<u32>], component: &[u32]) -> bool {
+    component.len() > 1 || successors[component[0] as usize].contains(&component[0])
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -49,5 +54,7 @@ mod tests {
         let successors = [vec![1], vec![2, 3], vec![1], vec![3], vec![0]];
         strongly_connected(&successors, |component| components.push(component.to_vec()));
         assert_eq!(components, [vec![3], vec![1, 2], vec![0], vec![4]]);
+        let cycles: Vec<bool> = components.iter().map(|component| is_cycle(&successors, component)).collect();
+        assert_eq!(cycles, [true, true, false, false]);
     }
 }

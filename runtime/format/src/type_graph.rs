@@ -1,6 +1,6 @@
 //! Which types can hold which: what decides whether an object can ever be part of a cycle.
 
-use crate::graph::strongly_connected;
+use crate::graph::{is_cycle, strongly_connected};
 use crate::types::{Type, TypeId, Types};
 
 /// Facts that follow from what each type can hold, directly or not.
@@ -20,7 +20,7 @@ impl TypeGraph {
             recursive: vec![false; count],
         };
         strongly_connected(&parts, |component| {
-            let recursive = component.len() > 1 || parts[component[0] as usize].contains(&component[0]);
+            let recursive = is_cycle(&parts, component);
             let mut holds_cyclic = false;
             for &member in component {
                 let member = member as usize;

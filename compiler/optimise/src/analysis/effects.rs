@@ -3,7 +3,7 @@
 use std::ops::BitOrAssign;
 
 use wo_format::builtins::{Builtin, Mode};
-use wo_format::graph::strongly_connected;
+use wo_format::graph::{is_cycle, strongly_connected};
 use wo_format::type_graph::{TypeGraph, parts};
 use wo_format::types::{Passing, TypeId, Types};
 use wo_ir::{FieldId, Function, Op, Place, Program, UnaryOp};
@@ -71,7 +71,7 @@ impl Facts {
         }
         let calls = program.call_graph();
         strongly_connected(&calls, |group| {
-            let recursive = group.len() > 1 || calls[group[0] as usize].contains(&group[0]);
+            let recursive = is_cycle(&calls, group);
             let mut changed = true;
             while std::mem::take(&mut changed) {
                 for &member in group.iter().rev() {

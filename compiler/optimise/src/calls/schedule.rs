@@ -1,6 +1,6 @@
 //! The order in which functions are optimised: callees first, and on all cores where they do not depend on each other.
 
-use wo_format::graph::strongly_connected;
+use wo_format::graph::{is_cycle, strongly_connected};
 use wo_ir::{Cfg, Function, FunctionId, Loops, Op, Program, map_in_parallel};
 
 pub struct Schedule {
@@ -24,8 +24,7 @@ impl Schedule {
             }
             for &member in group {
                 earliest_caller_wave[member as usize] = wave + 1;
-                schedule.recursive[member as usize] =
-                    group.len() > 1 || calls[member as usize].contains(&member);
+                schedule.recursive[member as usize] = is_cycle(&calls, group);
                 schedule.waves[wave].push(FunctionId(member));
             }
         });

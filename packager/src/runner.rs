@@ -26,8 +26,7 @@ fn candidates(target: Target) -> &'static [(&'static str, &'static [&'static str
         (Target::MacosX64, Os::Macos) => &[("arch", &["-x86_64"])],
         (Target::Wasi, _) => &[
             ("wasmtime", &["run", "-S", "inherit-env", "--dir", "."]),
-            // Node 20 crashes if it collects garbage inside one of its fast calls into WASI.
-            ("node", &["--no-warnings", "--no-turbo-fast-api-calls", "--eval", WASI_UNDER_NODE, "--"]),
+            ("node", &["--no-warnings", "--eval", WASI_UNDER_NODE, "--"]),
         ],
         (Target::Js, _) => &[("node", &[]), ("bun", &[]), ("deno", &["run", "--allow-all"])],
         _ => &[],

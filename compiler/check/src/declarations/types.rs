@@ -210,6 +210,10 @@ impl<'a> Declarations<'a> {
             let error = Diagnostic::new(Code::UnknownType, span, message);
             diagnostics.push(match usual_name(name) {
                 Some(usual) => error.help(format!("write `{usual}`")),
+                None if name == "Never" => error.help(
+                    "only `abort` and `env.exit` never return: have this function give the message or the status, \
+                     and pass that to one of them",
+                ),
                 None => self.suggest(error, name, self.all_type_names()),
             });
             TypeId::NEVER

@@ -18,6 +18,8 @@ use crate::writer::Writer;
 pub struct Landings {
     exit: Option<Block>,
     by_rest: FxHashMap<(Value, Block), Block>,
+    /// The chain that was last asked for, from its end. The next is mostly the same, and is then not looked up again.
+    latest: Vec<(Value, Block, Block)>,
     /// In the order in which they were asked for: block, value, next block.
     unwritten: Vec<(Block, Value, Block)>,
 }
@@ -73,12 +75,18 @@ impl Translator<'_, '_> {
             self.at_risk.iter().copied().filter(|value| kept.binary_search(value).is_err()).collect();
         // The chain is built from its end, and a claim has to go before the object that it marks.
         lost.sort_by_key(|&value| is_claim(value));
-        for value in lost {
-            next = *self.landings.by_rest.entry((value, next)).or_insert_with(|| {
-                let block = self.writer.cold_block();
-                self.landings.unwritten.push((block, value, next));
-                block
-            });
+        let Landings { by_rest, latest, unwritten, .. } = &mut self.landings;
+        for (position, value) in lost.into_iter().enumerate() {
+            if latest.get(position).is_none_or(|&(released, rest, _)| (released, rest) != (value, next)) {
+                let block = *by_rest.entry((value, next)).or_insert_with(|| {
+                    let block = self.writer.cold_block();
+                    unwritten.push((block, value, next));
+                    block
+                });
+                latest.truncate(position);
+                latest.push((value, next, block));
+            }
+            next = latest[position].2;
         }
         next
     }

@@ -235,7 +235,7 @@ macro_rules! builtin_table {
             142 FloatCmp Pure Nothing "float_cmp(a: Float, b: Float) -> Int"
             /// A decimal number with an optional sign and surrounding whitespace. Nil for anything else, or overflow.
             143 ParseInt Pure Nothing "parse_int(t: Text) -> ?Int"
-            /// As `parse_int`, with a fraction and an exponent allowed.
+            /// As `parse_int`, with a fraction and an exponent allowed; nil if it is too large for a Float.
             144 ParseFloat Pure Nothing "parse_float(t: Text) -> ?Float"
 
             /// Up to `length` bytes from offset `start`, clamped.
@@ -350,7 +350,7 @@ macro_rules! builtin_table {
             226 NetClose World Sockets "net.close(c: Int)"
             /// `accept`, or nil after `ms` milliseconds.
             227 NetAcceptDl World Sockets "net.accept_dl(l: Int, ms: Int) -> ?Int"
-            /// `read`, or nil after `ms` milliseconds.
+            /// `read`, or nil after `ms` milliseconds. With 0 it does not wait.
             228 NetReadDl World Sockets "net.read_dl(c: Int, max: Int, ms: Int) -> ?Text"
             /// `write`, or false after `ms` milliseconds.
             229 NetWriteDl World Sockets "net.write_dl(c: Int, t: Text, ms: Int) -> Bool"

@@ -1,5 +1,10 @@
 //! `woc`, the compiler and packager.
 
+#![cfg_attr(
+    target_env = "musl",
+    allow(linker_messages, reason = "Zig looks for a prebuilt standard library")
+)]
+
 /// The compiler makes millions of small allocations, at which glibc's allocator is slow and musl's slower.
 #[cfg(target_os = "linux")]
 #[global_allocator]

@@ -1,6 +1,10 @@
 //! `wovm`, the runtime and the stub of every app.
 
 #![cfg_attr(unix, no_main)]
+#![cfg_attr(
+    target_env = "musl",
+    allow(linker_messages, reason = "Zig looks for a prebuilt standard library")
+)]
 
 wo_app::marker!(MARKER, wo_app::Program::Runtime);
 

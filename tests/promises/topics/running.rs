@@ -159,11 +159,11 @@ fn rebuilt_and_deleted_while_running(flavour: Flavour) -> Attempt {
     let app = project.build(flavour)?;
     let mut old = started(&mut flavour.start(&app)?);
     project.write("demo/files/note", "a new one");
-    project.build(flavour)?;
-    flavour.start(&app)?.run().prints("started\n\na new one\n");
+    let rebuilt = project.build(flavour).and_then(|app| Ok(flavour.start(&app)?.run()));
     fs::remove_file(app).unwrap();
     old.stdin.take().unwrap().write_all(b"go\n").unwrap();
     assert_eq!(old.wait_with_output().unwrap().stdout, b"go\nold\n");
+    rebuilt?.prints("started\n\na new one\n");
     Ok(())
 }
 

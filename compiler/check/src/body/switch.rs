@@ -36,7 +36,7 @@ impl<'a> Checker<'_, 'a> {
                 labels.into_iter().filter(|label| covered.insert(label.clone())).collect();
 
             let scope = self.scope.enter();
-            let borrowed = Some(&subject).filter(|_| !syntax.takes);
+            let borrowed = (!syntax.takes).then_some(&subject);
             let bindings =
                 bindings.into_iter().map(|(name, ty)| self.bind_part(name, ty, borrowed)).collect();
             let part = self.part(&arm.body, position);

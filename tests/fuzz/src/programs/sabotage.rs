@@ -1,10 +1,10 @@
 //! Faults that a compiler might have, planted on purpose to show that the fuzzer notices them.
 
-use wo_ir::{BinaryOp, Op, Program};
+use wo_ir::{BinaryOp, Op, Program, Terminator};
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum Sabotage {
-    /// The generated functions never free a multi
+    /// The generated functions return without freeing their multis
     MissedDrop,
     /// Two paths that differ only in their indexes are never compared
     MissedBorrowCheck,
@@ -22,8 +22,10 @@ impl Sabotage {
         {
             let mut blocks = std::mem::take(&mut function.blocks);
             for block in &mut blocks {
+                // Elsewhere, paths would meet holding different values, and crash before the audit.
+                let returns = matches!(block.terminator, Terminator::Return(_));
                 block.insts.retain_mut(|inst| match (self, &inst.op) {
-                    (Self::MissedDrop, &Op::Drop(value)) => {
+                    (Self::MissedDrop, &Op::Drop(value)) if returns => {
                         !types.name(function.ty(value)).starts_with("multi ")
                     }
                     (Self::MissedBorrowCheck, Op::Conflict(_)) => false,

@@ -99,6 +99,13 @@ fn function(writer: &mut Writer, name: &str, is_method: bool) -> String {
     let is_recursive = writer.random.u32(..4) == 0;
     if is_recursive {
         let leaf = writer.hole("leaf", result).expect("every type has a leaf");
+        // The optimiser copies base cases to their callers, so some come after a value has been chosen.
+        if writer.random.bool() {
+            let (name, other) = (writer.new_name(), writer.hole("leaf", result).expect("as above"));
+            lines.push(format!("let {name}: {result} = {leaf}"));
+            lines.push(format!("if i == j {{ {name} = {other} }}"));
+            lines.push(format!("if depth == 0 {{ return {name} }}"));
+        }
         lines.push(format!("if depth <= 0 {{ return {leaf} }} -- ends the recursion"));
         writer.add_rule("new", result, 20, &call("depth - 1"));
     }

@@ -10,7 +10,7 @@ use tempfile::TempDir;
 /// An unoptimised build is that much slower.
 const SECONDS: u64 = if cfg!(debug_assertions) { 60 } else { 6 };
 const MEMORY: u64 = 4 << 30;
-const OUTPUT: u64 = 64 << 20;
+pub const OUTPUT: u64 = 64 << 20;
 
 /// A folder for one child at a time.
 pub struct Bench(TempDir);

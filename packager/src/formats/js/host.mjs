@@ -17,7 +17,7 @@ const node = globalThis.process?.versions?.node ? globalThis.process : undefined
 /** @type {WebAssembly.Memory} */
 let memory;
 const view = () => new DataView(memory.buffer);
-/** @type {(at: number, length: number) => Uint8Array} */
+/** @type {(at: number, length: number) => Uint8Array<ArrayBuffer>} */
 const bytes = (at, length) => new Uint8Array(memory.buffer, at, length);
 /** @type {(at: number) => number} */
 const get32 = (at) => view().getUint32(at, true);
@@ -228,7 +228,7 @@ const commonCalls = {
 };
 
 /** @param {string} encoded The WebAssembly module, in base64. */
-// deno-lint-ignore no-unused-vars -- the packager appends the call
+// oxlint-disable-next-line no-unused-vars -- the packager appends the call
 async function start(encoded) {
   const host = node ? await systemHost(node) : browserHost();
   const calls = { ...commonCalls, ...host.calls, ...textListCalls("args", host.args), ...textListCalls("environ", host.environment) };

@@ -8,13 +8,15 @@ use wo_syntax::Sources;
 
 use super::repair;
 use super::sabotage::Sabotage;
-use crate::child::Ending;
+use crate::child::{Ending, OUTPUT};
 use crate::compiler::{self, HOST_CPU};
 
 /// Starts a line that says what the child is about to do. No program prints it.
 const STAGE: &str = "\u{1}stage ";
 const REFERENCE: &str = "unoptimised bytecode";
 const COMPILING: &str = "the compiler";
+/// All modes write under one cap, so a program may print only part of it.
+const SHARES: u64 = 8;
 
 #[derive(Clone, Copy, clap::Args)]
 pub struct Options {
@@ -28,7 +30,7 @@ pub struct Options {
 
 pub enum Verdict {
     Agreed,
-    /// It has no `main` left, or even unoptimised it takes too much time or memory.
+    /// It has no `main` left, or even unoptimised it takes too much time, memory or output.
     Unusable,
     /// `kind` stays the same while the program shrinks.
     Failed {
@@ -89,8 +91,9 @@ pub fn judge(ending: &Ending) -> Verdict {
     let runs: Vec<_> = stages.iter().filter(|(stage, _)| *stage != COMPILING).collect();
     let failed = |kind: String, detail: &str| Verdict::Failed { kind, detail: detail.into() };
 
-    let is_too_big =
-        runs.first().is_some_and(|(_, printed)| printed.contains("trap 3 ") || printed.contains("trap 4 "));
+    let is_too_big = runs.first().is_some_and(|(_, printed)| {
+        printed.contains("trap 3 ") || printed.contains("trap 4 ") || printed.len() as u64 > OUTPUT / SHARES
+    });
     if is_too_big || (last == REFERENCE && ending.met_a_cap()) {
         return Verdict::Unusable;
     }

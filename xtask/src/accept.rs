@@ -17,13 +17,14 @@ const VALGRIND: &str = "valgrind -q --error-exitcode=99 --leak-check=full";
 /// Gives what it saw.
 type Check = fn(&Gate) -> Result<String>;
 
-const CHECKS: [(&str, Check); 8] = [
+const CHECKS: [(&str, Check); 9] = [
     ("pricing builds in under 100 ms", build_time),
     ("its output is right", output),
     ("the app runs after it is moved", relocation),
     ("a corrupt trailer fails clearly", corruption),
     ("the corpus is clean under the heap audit", |gate| passing(gate.corpus(&[]))),
     ("the corpus is clean under Valgrind", valgrind),
+    ("the heap's own tests are clean under Valgrind", heap_under_valgrind),
     ("the collector keeps its budget", |gate| passing(gate.corpus(&["gc/"]))),
     ("the unit tests pass", |gate| passing(cmd!(gate.shell, "cargo test --workspace --lib --no-fail-fast"))),
 ];
@@ -101,4 +102,11 @@ fn corruption(gate: &Gate) -> Result<String> {
 fn valgrind(gate: &Gate) -> Result<String> {
     cmd!(gate.shell, "valgrind --version").read().context("install Valgrind: `apt-get install valgrind`")?;
     passing(gate.corpus(&["::wrapped"]).env("WO_TEST_WRAPPER", VALGRIND))
+}
+
+fn heap_under_valgrind(gate: &Gate) -> Result<String> {
+    let runner = format!(
+        "target.'cfg(all())'.runner='{VALGRIND} --show-leak-kinds=definite --errors-for-leak-kinds=definite'"
+    );
+    passing(cmd!(gate.shell, "cargo test --package wo-heap --tests --config {runner}"))
 }

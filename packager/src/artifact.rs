@@ -56,6 +56,11 @@ impl Artifact {
         Ok(Artifact { path: path.to_owned(), executable, script, marker, payload })
     }
 
+    /// Whether `woc` wrote this file, be it whole or damaged.
+    pub fn is_at(path: &Path) -> bool {
+        read_file(path).is_ok_and(|file| formats::find_marker(&js::unwrap(file).0).is_some())
+    }
+
     pub fn target(&self) -> Target {
         self.marker.target
     }

@@ -57,7 +57,7 @@ impl<'a> Manifest<'a> {
     /// Refuses to replace a file with a common name, such as `install.sh`, that an earlier run did not write.
     pub(crate) fn check_ours(&self, name: &str) -> Result<()> {
         let path = self.directory.join(name);
-        if path.exists() && self.earlier()?.iter().all(|artifact| artifact["name"] != name) {
+        if path.exists() && earlier(self.directory)?.iter().all(|artifact| artifact["name"] != name) {
             return not_ours(&path);
         }
         Ok(())
@@ -65,7 +65,18 @@ impl<'a> Manifest<'a> {
 
     /// Adds the manifest to `outputs`, and removes the artifacts that only the earlier manifest lists.
     pub fn write(self, version: Option<&str>, outputs: &mut Outputs) -> Result<()> {
-        for name in self.earlier()?.iter().filter_map(name_for_a_target) {
+        let earlier = earlier(self.directory)?;
+        // Only a release has files that are for no target.
+        let was_release = earlier.iter().any(|artifact| artifact["target"].is_null());
+        if !earlier.is_empty()
+            && was_release != self.artifacts.iter().any(|artifact| artifact.target.is_none())
+        {
+            let (shown, command) = (self.directory.display(), if was_release { "dist" } else { "build" });
+            refuse!(
+                "{shown} holds what `woc {command}` wrote; remove that, or choose another output with -o"
+            );
+        }
+        for name in earlier.iter().filter_map(name_for_a_target) {
             if self.artifacts.iter().all(|artifact| artifact.name != name) {
                 outputs.remove(self.directory.join(name));
             }
@@ -78,19 +89,33 @@ impl<'a> Manifest<'a> {
         let (path, text) = (self.directory.join(FILE_NAME), format!("{manifest:#}\n"));
         outputs.create(&path, Mode::Data)?.write_all(text.as_bytes()).map_err(Error::writing(&path))
     }
+}
 
-    /// What the manifest that is there now lists. Another tool's `manifest.json` is never replaced.
-    fn earlier(&self) -> Result<Vec<Value>> {
-        let path = self.directory.join(FILE_NAME);
-        if !path.is_file() {
-            return Ok(Vec::new());
-        }
-        let mut manifest: Value =
-            serde_json::from_slice(&fs::read(&path).map_err(Error::reading(&path))?).unwrap_or_default();
-        match manifest.get_mut("artifacts").map(Value::take) {
-            Some(Value::Array(artifacts)) if manifest["name"].is_string() => Ok(artifacts),
-            _ => not_ours(&path),
-        }
+/// The manifest in `directory`, and the files that it lists.
+pub fn files_in(directory: &Path) -> Vec<PathBuf> {
+    let artifacts = earlier(directory).unwrap_or_default();
+    let names = artifacts.iter().filter_map(|artifact| artifact["name"].as_str());
+    names.chain([FILE_NAME]).map(|name| directory.join(name)).collect()
+}
+
+/// Whether this is a manifest of ours, or is listed in the one beside it.
+pub fn lists(path: &Path) -> bool {
+    path.parent().is_some_and(|directory| {
+        earlier(directory).is_ok() && files_in(directory).iter().any(|file| file == path)
+    })
+}
+
+/// What the manifest that is there now lists. Another tool's `manifest.json` is never replaced.
+fn earlier(directory: &Path) -> Result<Vec<Value>> {
+    let path = directory.join(FILE_NAME);
+    if !path.is_file() {
+        return Ok(Vec::new());
+    }
+    let mut manifest: Value =
+        serde_json::from_slice(&fs::read(&path).map_err(Error::reading(&path))?).unwrap_or_default();
+    match manifest.get_mut("artifacts").map(Value::take) {
+        Some(Value::Array(artifacts)) if manifest["name"].is_string() => Ok(artifacts),
+        _ => not_ours(&path),
     }
 }
 

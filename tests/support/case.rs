@@ -46,6 +46,8 @@ pub enum Need {
     Proc,
     /// Unix programs, signals and error texts.
     Unix,
+    /// A `posix_spawn` that says when the program cannot start. Valgrind's does not, since it forks.
+    Vfork,
 }
 
 #[derive(Deserialize)]

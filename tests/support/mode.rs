@@ -68,6 +68,7 @@ impl Mode {
         match (self, need) {
             (Mode::Target { name, .. }, Need::Unix) => name.starts_with("linux") || name.starts_with("macos"),
             (Mode::Target { name, .. }, Need::Net | Need::Proc) => !matches!(name.as_str(), "wasi" | "js"),
+            (_, Need::Vfork) => !matches!(self, Mode::Wrapped(_)),
             (_, Need::Unix) => cfg!(unix),
             (_, Need::Net | Need::Proc) => true,
         }

@@ -12,6 +12,7 @@ use crate::error::refuse;
 use crate::{Error, Result};
 
 const GREATEST_ASSET: u64 = 2 << 30;
+const BUILD_OUTPUT: &str = "build output";
 
 pub struct Selection<'a> {
     pub root: &'a Path,
@@ -36,11 +37,13 @@ pub struct Skipped {
     pub reason: &'static str,
 }
 
-/// Both lists are in order of name.
+/// The lists are in order of name.
 #[derive(Debug, Default)]
 pub struct Collected {
     pub files: Vec<AssetFile>,
     pub skipped: Vec<Skipped>,
+    /// The files in named directories that were left out because the build writes there.
+    pub in_the_way: Vec<PathBuf>,
 }
 
 pub fn collect(selection: &Selection) -> Result<Collected> {
@@ -59,9 +62,12 @@ pub fn collect(selection: &Selection) -> Result<Collected> {
     for named in selection.named {
         collector.add(named)?;
     }
-    let Collector { files, mut skipped, .. } = collector;
+    let Collector { root, files, mut skipped, .. } = collector;
     skipped.retain(|name, _| !files.contains_key(name));
+    let in_the_way =
+        skipped.iter().filter(|(_, reason)| **reason == BUILD_OUTPUT).map(|(name, _)| root.join(name));
     Ok(Collected {
+        in_the_way: in_the_way.filter(|path| path.is_file()).collect(),
         files: files.into_iter().map(|(name, path)| AssetFile { name, path }).collect(),
         skipped: skipped.into_iter().map(|(name, reason)| Skipped { name, reason }).collect(),
     })
@@ -160,7 +166,7 @@ impl Collector {
         Ok(match real.strip_prefix(real_start).or_else(|_| real.strip_prefix(&self.root)) {
             Err(_) => Some("a link that leaves the project"),
             Ok(relative) if is_hidden(relative) => Some("a link to something hidden"),
-            Ok(_) if self.outputs.contains(&real) => Some("build output"),
+            Ok(_) if self.outputs.contains(&real) => Some(BUILD_OUTPUT),
             Ok(_) if !entry.file_type().is_dir() && !entry.file_type().is_file() => {
                 Some("not a regular file")
             }

@@ -35,6 +35,7 @@ param([string] $Dir, [string] $BaseUrl, [string] $Target)
   }
 
   function Get-FullPath([string] $Path) {
+    if ($Path -match '^~($|[/\\])') { $Path = $HOME + $Path.Substring(1) }
     [IO.Path]::Combine($PWD.ProviderPath, $Path)
   }
 
@@ -80,7 +81,7 @@ param([string] $Dir, [string] $BaseUrl, [string] $Target)
 
   $Target = Select-First $Target, (Get-ThisMachine)
   $archive = $Archives[$Target]
-  if (-not $archive) { throw "$Title has no build for $Target." }
+  if (-not $archive) { throw "$Title has no installable build for $Target." }
   $mirror = [Environment]::GetEnvironmentVariable($Variables + '_DOWNLOAD_URL')
   $source = Select-First $BaseUrl, $mirror, $PinnedUrl, $PSScriptRoot
   if (-not $source) { throw "say where $($archive.File) is with -BaseUrl or ${Variables}_DOWNLOAD_URL." }

@@ -53,7 +53,12 @@ read_options() {
 
   [ -n "$directory${HOME:-}" ] || fail "HOME is not set; choose a directory with --dir"
   directory=${directory:-$HOME/.local/bin}
-  case $directory in /*) ;; *) directory=$PWD/$directory ;; esac
+  case $directory in
+    /*) ;;
+    \~ | \~/*) directory=$HOME${directory#?} ;;
+    *) directory=$PWD/$directory ;;
+  esac
+  case $directory in ?*/) directory=${directory%/} ;; esac
 }
 
 this_machine() {
@@ -79,7 +84,7 @@ choose_archive() {
   done <<END
 $ARCHIVES
 END
-  fail "$TITLE has no build for $target"
+  fail "$TITLE has no installable build for $target"
 }
 
 fetch() {

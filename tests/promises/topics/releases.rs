@@ -15,6 +15,8 @@ pub fn add(suite: &mut Suite) {
     suite.once(the_same_bytes_from_anywhere);
     suite.once(a_new_version_replaces_the_old);
     suite.once(a_users_own_script_is_kept);
+    suite.once(a_build_and_a_release_keep_apart);
+    suite.once(outputs_among_the_assets);
     suite.once(a_failed_smoke_test_writes_nothing);
     suite.once(awkward_text_under_dash);
     suite.once(awkward_text_under_powershell);
@@ -91,6 +93,30 @@ fn a_users_own_script_is_kept() -> Attempt {
     let before = project.snapshot();
     dist(&project, "wasi")?.run().fails(2, &["install.sh", "not written by woc"]);
     assert!(project.snapshot() == before);
+    Ok(())
+}
+
+fn a_build_and_a_release_keep_apart() -> Attempt {
+    let project = Project::new(HELLO);
+    dist(&project, "wasi")?.succeeds();
+    let before = project.snapshot();
+    project.woc("build").args(["--target", "wasi,js", "-o", "out"]).run().fails(2, &["`woc dist` wrote"]);
+    assert!(project.snapshot() == before);
+    Ok(())
+}
+
+fn outputs_among_the_assets() -> Attempt {
+    require_every_stub()?;
+    let project = Project::with_asset(HELLO, "precious");
+    project.woc("build").args(["-o", "demo/files/note"]).run().fails(2, &["is an input"]);
+    assert_eq!(fs::read_to_string(project.path("demo/files/note")).unwrap(), "precious");
+
+    // A bare `--smoke` leaves the option after it alone.
+    let release = || {
+        project.woc("dist").args(["--smoke", "--target", HERE, "-o", "demo/files"]).succeeds();
+        fs::read_to_string(project.path("demo/files/SHA256SUMS")).unwrap()
+    };
+    assert_eq!(release(), release());
     Ok(())
 }
 

@@ -71,6 +71,16 @@ impl<'a> Checker<'_, 'a> {
         right: &'a ast::Expr<'a>,
         span: Span,
     ) -> ExprKind {
+        if let (
+            ast::ExprKind::Not(negated),
+            ast::ExprKind::Int(_) | ast::ExprKind::Float(_) | ast::ExprKind::Text(_),
+        ) = (left.kind, right.kind)
+        {
+            let [negated, right] = [negated, right].map(|operand| self.program.sources.text(operand.span));
+            let error =
+                Diagnostic::new(Code::TypeMismatch, span, format!("`not` applies before `{}`", op.symbol()));
+            return self.fail(error.help(format!("write `not ({negated} {} {right})`", op.symbol()))).kind;
+        }
         // An operand that needs a hint does nothing when it runs, so it can be checked second.
         let is_reversed = self.needs_hint(left);
         let (first, second) = if is_reversed { (right, left) } else { (left, right) };

@@ -158,6 +158,18 @@ impl<'a> Checker<'_, 'a> {
         {
             return source;
         }
+        if let ast::ExprKind::Concat([from, to]) = syntax.subject.kind {
+            let [from, to] = [from, to].map(|bound| self.program.sources.text(bound.span));
+            let error = Diagnostic::new(
+                Code::TypeMismatch,
+                syntax.subject.span,
+                "`..` joins Texts, and is not a range",
+            );
+            return ForSource::List {
+                subject: self.fail(error.help(format!("write `range({from}, {to})`"))),
+                takes: false,
+            };
+        }
         let (subject, takes) = (self.operand(&syntax.subject, Untested::Used), syntax.takes);
         let help = match self.program.types[subject.ty] {
             Type::List(_) | Type::Never => return ForSource::List { subject, takes },

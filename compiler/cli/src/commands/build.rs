@@ -40,7 +40,8 @@ pub fn run(args: Args) -> Outcome {
     let mut paths = vec![output.clone()];
     if let Some(manifest) = &manifest {
         paths = wo_format::Target::ALL.map(|target| manifest.path_for(target)).to_vec();
-        paths.extend([output.join(manifest::FILE_NAME), output.clone()]);
+        paths.extend(manifest::files_in(&output));
+        paths.push(output.clone());
     }
     let packer = Packer::new(&project, &compiled, &args.pack, &paths)?;
 

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use crate::failure::Outcome;
 use crate::options::{CompileArgs, ProjectPath};
 use crate::packaging::PackArgs;
-use crate::pipeline;
+use crate::{pipeline, report};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -22,7 +22,8 @@ pub struct Args {
 pub fn run(args: Args) -> Outcome {
     let project = args.project.open()?;
     let targets = args.pack.targets(&project)?;
-    targets.supported_by(&pipeline::check(&project, &args.compile)?)?;
+    let targets = targets.supported_by(&pipeline::check(&project, &args.compile)?)?;
+    report::lines(targets.describe_left_out())?;
     args.pack.assets(&project, &[])?;
     Ok(ExitCode::SUCCESS)
 }

@@ -34,7 +34,7 @@ pub fn run(args: Args) -> Outcome {
     targets.supported_by(&compiled.checked)?;
 
     let path =
-        args.output.unwrap_or_else(|| project.root.join("target").join(format!("{}.wob", project.name)));
+        args.output.unwrap_or_else(|| project.target_directory().join(format!("{}.wob", project.name)));
     let mut outputs = Outputs::new(project.inputs);
     outputs
         .create(&path, Mode::Data)?

@@ -117,6 +117,7 @@ impl CommandLine {
         if let Some(position) = late_command(&args) {
             args[1..=position].rotate_right(1);
         }
+        mark_bare_smoke(&mut args);
         CommandLine::try_parse_from(args).unwrap_or_else(|error| {
             if error.use_stderr() || std::io::IsTerminal::is_terminal(&std::io::stdout()) {
                 error.exit();
@@ -130,16 +131,32 @@ impl CommandLine {
     }
 }
 
+/// `--smoke` takes a value that may start with `-`, but never one of the command's own options.
+fn mark_bare_smoke(args: &mut [OsString]) {
+    let Some(position) = args.iter().position(|arg| arg == "--smoke").filter(|_| args[1] == "dist") else {
+        return;
+    };
+    let next = args.get(position + 1).map(|arg| arg.to_string_lossy()).unwrap_or_default();
+    let name = next.split('=').next().unwrap_or_default();
+    let woc = CommandLine::command();
+    let mut options =
+        woc.get_arguments().chain(woc.find_subcommand("dist").into_iter().flat_map(|it| it.get_arguments()));
+    if options.any(|option| is_spelt(name, option.get_short(), option.get_long())) {
+        args[position] = "--smoke=".into();
+    }
+}
+
+fn is_spelt(word: &str, short: Option<char>, long: Option<&str>) -> bool {
+    short.is_some_and(|short| word == format!("-{short}"))
+        || long.is_some_and(|long| word == format!("--{long}"))
+}
+
 /// The position of a command that has only its own options before it.
 fn late_command(args: &[OsString]) -> Option<usize> {
     if !args.get(1)?.as_encoded_bytes().starts_with(b"-") {
         return None;
     }
     let woc = CommandLine::command();
-    let is_spelt = |word: &str, short: Option<char>, long: Option<&str>| {
-        short.is_some_and(|short| word == format!("-{short}"))
-            || long.is_some_and(|long| word == format!("--{long}"))
-    };
     let options =
         || woc.get_arguments().chain(woc.get_subcommands().flat_map(|command| command.get_arguments()));
     let mut words = args.iter().map(|arg| arg.to_string_lossy()).enumerate().skip(1);

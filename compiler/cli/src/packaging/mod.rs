@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 
 use wo_format::Target;
 use wo_packager::assets::{Collected, PackedAssets};
-use wo_packager::{App, Layout, Outputs, Stub, WindowsDetails};
+use wo_packager::{App, Artifact, Layout, Outputs, Stub, WindowsDetails, manifest};
 
 use crate::failure::{Failure, Outcome};
 use crate::pipeline::Compiled;
@@ -98,6 +98,9 @@ impl<'a> Packer<'a> {
         let mut inputs = self.project.inputs.clone();
         inputs.extend(plan.iter().filter_map(|planned| planned.stub.origin.path().map(Path::to_owned)));
         inputs.extend(self.assets.files.iter().map(|asset| asset.path.clone()));
+        // An earlier output in an asset directory may be replaced, but not an asset that `-o` happens to name.
+        let is_ours = |path: &Path| manifest::lists(path) || Artifact::is_at(path);
+        inputs.extend(self.assets.in_the_way.iter().filter(|path| !is_ours(path)).cloned());
         inputs.extend(self.windows.icon.clone());
         inputs.extend(std::env::current_exe());
         Outputs::new(inputs)

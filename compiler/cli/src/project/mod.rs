@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use manifest::{Manifest, Windows, check_name};
+use wo_packager::Artifact;
 use wo_syntax::source::MAX_FILE_SIZE;
 use wo_syntax::{Code, Diagnostic, Sources, Span};
 
@@ -46,6 +47,13 @@ impl Project {
         let root = path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(".".as_ref());
         if path.ends_with(Manifest::FILE_NAME) {
             return Project::directory(root);
+        }
+        if path.extension().is_none_or(|extension| extension != "wo")
+            && path.is_file()
+            && Artifact::is_at(path)
+        {
+            let built = Failure::new(format!("`{}` is a built app, not a source", path.display()));
+            return Err(built.help("start it as any program, or look into it with `woc inspect`"));
         }
         let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         let relative = path.file_name().unwrap_or_default().to_string_lossy().into_owned();

@@ -54,14 +54,16 @@ impl Lexer<'_> {
             last.end as usize == self.at && matches!(last.kind, Kind::Name | Kind::CloseBracket)
         });
         let after = self.rest()[2..].trim_start_matches([' ', '\t', '\r']);
-        if touches_a_place && after.chars().next().is_none_or(|next| matches!(next, '\n' | ';' | '}')) {
+        let ends_there = after.chars().next().is_none_or(|next| matches!(next, '\n' | ';' | '}'));
+        let is_subtraction = self.rest()[2..].starts_with(|next: char| next.is_ascii_digit());
+        if touches_a_place && (ends_there || is_subtraction) {
             let span = Span::new(self.file, self.at..self.at + 2);
             let comment = Diagnostic::new(
                 Code::DecrementIsComment,
                 span,
                 "`--` starts a comment, and subtracts nothing",
             );
-            self.report(comment.help("write `x -= 1`"));
+            self.report(comment.help(if ends_there { "write `x -= 1`" } else { "write `x - -1`" }));
         }
     }
 

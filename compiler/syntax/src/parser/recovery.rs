@@ -93,6 +93,9 @@ impl Parser<'_> {
                 Kind::Ampersand | Kind::Bar | Kind::Caret | Kind::ShiftLeft | Kind::ShiftRight,
                 Kind::Assign,
             ) => "only `+ - * / %` combine with `=`: write `x = x & y`",
+            (Kind::Concat, Kind::Assign) => {
+                "append with `text = text .. more`, and count with `range(from, to)`"
+            }
             (_, Kind::Assign) if self.peek(1).kind == Kind::Greater => {
                 "there are no closures, and an arm of a `switch` is `case A: …`"
             }

@@ -131,7 +131,11 @@ impl<'a> Decoder<'a> {
                 } else {
                     index.and_then(|at| immediate(at.into()))
                 };
-                (word, "a variant without a payload")
+                return word.ok_or_else(|| {
+                    let bare = union.variants.iter().filter(|variant| variant.fields.is_empty());
+                    let names = bare.fold(String::new(), |names, variant| names + " " + &variant.name);
+                    self.scanner.refuse(start, format_args!("the string is none of these variants:{names}"))
+                });
             }
             _ => return Ok(Text::new(self.heap, spelling)?.0),
         };

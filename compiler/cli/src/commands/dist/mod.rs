@@ -30,7 +30,7 @@ pub struct Args {
     output: Option<PathBuf>,
 
     /// Where the files will be published, for the installers [default: they look beside themselves]
-    #[arg(long, value_name = "URL")]
+    #[arg(long, value_name = "URL", value_parser = base_url)]
     base_url: Option<String>,
 
     /// Run each app that can be run here with these arguments, split as a shell would, and require status 0
@@ -42,6 +42,13 @@ pub struct Args {
 
     #[command(flatten)]
     compile: CompileArgs,
+}
+
+fn base_url(text: &str) -> Result<String, &'static str> {
+    let is_address = text.contains("://") || Path::new(text).is_absolute();
+    is_address
+        .then(|| text.to_owned())
+        .ok_or("give a whole address, starting with https://, or an absolute path")
 }
 
 pub fn run(args: Args) -> Outcome {
@@ -62,7 +69,7 @@ pub fn run(args: Args) -> Outcome {
         programs: &[&project.name],
         base_url: args.base_url.as_deref(),
     };
-    let paths = [directory.join(manifest::FILE_NAME), directory.clone()];
+    let paths = [manifest::files_in(&directory), vec![directory.clone()]].concat();
     let packer = Packer::new(&project, &compiled, &args.pack, &paths)?;
     let documents = documents::find(&project)?;
     report::lines(packer.describe_assets().into_iter().chain(documents.describe()))?;

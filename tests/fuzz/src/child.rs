@@ -8,7 +8,7 @@ use std::time::Duration;
 use tempfile::TempDir;
 
 /// An unoptimised build is that much slower.
-const SECONDS: u64 = if cfg!(debug_assertions) { 60 } else { 6 };
+pub const SECONDS: u64 = if cfg!(debug_assertions) { 60 } else { 6 };
 const MEMORY: u64 = 4 << 30;
 pub const OUTPUT: u64 = 64 << 20;
 

@@ -2,20 +2,22 @@
 
 use std::fs;
 use std::path::Path;
+use std::time::{Duration, Instant};
 
 use wo_ir::Program;
 use wo_syntax::Sources;
 
 use super::repair;
 use super::sabotage::Sabotage;
-use crate::child::{Ending, OUTPUT};
+use crate::child::{self, Ending, OUTPUT, SECONDS};
 use crate::compiler::{self, HOST_CPU};
 
 /// Starts a line that says what the child is about to do. No program prints it.
 const STAGE: &str = "\u{1}stage ";
 const REFERENCE: &str = "unoptimised bytecode";
 const COMPILING: &str = "the compiler";
-/// All modes write under one cap, so a program may print only part of it.
+const TOO_SLOW: &str = "too slow to compare";
+/// All modes run under one cap on time and one on output, so the first may use only part of each.
 const SHARES: u64 = 8;
 
 #[derive(Clone, Copy, clap::Args)]
@@ -41,6 +43,7 @@ pub enum Verdict {
 
 /// The child's side. It keeps the file up to date, so that a crash leaves there the source that caused it.
 pub fn run_all(path: &Path, Options { sabotage, no_native }: Options) {
+    let start = Instant::now();
     println!("{STAGE}{COMPILING}");
     let Some(lowered) = repair_and_lower(path) else { return };
     let finish = |mut program: Program, is_optimised| {
@@ -54,6 +57,9 @@ pub fn run_all(path: &Path, Options { sabotage, no_native }: Options) {
         println!("status {status}\n{STAGE}{COMPILING}");
     };
     run(REFERENCE, &compiler::emit(&finish(lowered.clone(), false), true), None);
+    if child::time_spent(start) > Duration::from_secs(SECONDS) / SHARES as u32 {
+        return println!("{STAGE}{TOO_SLOW}");
+    }
     let optimised = finish(lowered, true);
     let [audited, pooled] = [true, false].map(|audit| compiler::emit(&optimised, audit));
     run("audited bytecode", &audited, None);
@@ -94,7 +100,7 @@ pub fn judge(ending: &Ending) -> Verdict {
     let is_too_big = runs.first().is_some_and(|(_, printed)| {
         printed.contains("trap 3 ") || printed.contains("trap 4 ") || printed.len() as u64 > OUTPUT / SHARES
     });
-    if is_too_big || (last == REFERENCE && ending.met_a_cap()) {
+    if is_too_big || last == TOO_SLOW || (last == REFERENCE && ending.met_a_cap()) {
         return Verdict::Unusable;
     }
     if !matches!(ending.status.code(), Some(0 | 1)) {

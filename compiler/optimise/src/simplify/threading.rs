@@ -22,18 +22,15 @@ pub fn thread_jumps(function: &mut Function) -> bool {
         if sources.len() < 2 || !is_small || !can_duplicate(&function[block]) || cfg.is_loop_header(block) {
             continue;
         }
-        let position = tested_parameter(function, &definitions, block);
+        let Some(position) = tested_parameter(function, &definitions, block) else { continue };
         // A bare branch is better off beside the comparison that feeds it, where the flags are still set.
         let is_bare = function[block].insts.is_empty()
             && matches!(function[block].terminator, Terminator::Branch { .. });
-        let gains_by_a_copy = |source: BlockId| match position {
-            Some(position) => {
-                let argument = function[source].terminator.operands()[position];
-                is_bare
-                    || function.word(argument).is_some()
-                    || definitions.get(argument).is_some_and(never_gives_nil)
-            }
-            None => repeats_a_test(function, &cfg, source, block),
+        let gains_by_a_copy = |source: BlockId| {
+            let argument = function[source].terminator.operands()[position];
+            is_bare
+                || function.word(argument).is_some()
+                || definitions.get(argument).is_some_and(never_gives_nil)
         };
         for &source in sources {
             // The copies of a source would still go to the original, so its edge waits for the next round.
@@ -44,18 +41,6 @@ pub fn thread_jumps(function: &mut Function) -> bool {
         }
     }
     duplicate(function, &duplications)
-}
-
-/// Whether `block` branches on something that was tested shortly before it, on the way through `source`.
-fn repeats_a_test(function: &Function, cfg: &Cfg, source: BlockId, block: BlockId) -> bool {
-    const FURTHEST: usize = 4;
-    let tested = |block: BlockId| match function[block].terminator {
-        Terminator::Branch { condition, .. } => Some(condition),
-        _ => None,
-    };
-    let only_predecessor = |&block: &BlockId| cfg.predecessors(block).as_array().map(|&[only]| only);
-    let mut path = std::iter::successors(Some(source), only_predecessor).take(FURTHEST);
-    tested(block).is_some() && path.any(|earlier| tested(earlier) == tested(block))
 }
 
 /// The position of the parameter that alone decides where a block goes.

@@ -228,8 +228,8 @@ const commonCalls = {
 };
 
 /** @param {string} encoded The WebAssembly module, in base64. */
-// oxlint-disable-next-line no-unused-vars -- the packager appends the call
-async function start(encoded) {
+// deno-lint-ignore no-unused-vars -- the packager appends the call
+async function start(encoded) { // oxlint-disable-line no-unused-vars
   const host = node ? await systemHost(node) : browserHost();
   const calls = { ...commonCalls, ...host.calls, ...textListCalls("args", host.args), ...textListCalls("environ", host.environment) };
   /** @type {(name: string) => (...args: (number | bigint)[]) => number} */

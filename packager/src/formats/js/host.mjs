@@ -18,7 +18,7 @@ const node = globalThis.process?.versions?.node ? globalThis.process : undefined
 let memory;
 const view = () => new DataView(memory.buffer);
 /** @type {(at: number, length: number) => Uint8Array<ArrayBuffer>} */
-const bytes = (at, length) => new Uint8Array(memory.buffer, at, length);
+const bytes = (at, length) => new Uint8Array(/** @type {ArrayBuffer} */ (memory.buffer), at, length);
 /** @type {(at: number) => number} */
 const get32 = (at) => view().getUint32(at, true);
 /** @type {(at: number, value: number) => void} */

@@ -83,6 +83,12 @@ impl Terminator {
             _ => {}
         }
     }
+
+    pub fn any_consumed(&self, function: &Function, mut test: impl FnMut(Value) -> bool) -> bool {
+        let mut found = false;
+        self.for_each_consumed(function, |operand| found |= test(operand));
+        found
+    }
 }
 
 fn insert(held: &mut Vec<Value>, value: Value) {

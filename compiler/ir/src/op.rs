@@ -280,6 +280,16 @@ impl Op {
         walk_operands!(self, |value: &Value| visit(*value))
     }
 
+    pub fn any_operand(&self, mut test: impl FnMut(Value) -> bool) -> bool {
+        let mut found = false;
+        self.for_each_operand(|operand| found |= test(operand));
+        found
+    }
+
+    pub fn uses(&self, value: Value) -> bool {
+        self.any_operand(|operand| operand == value)
+    }
+
     pub fn for_each_operand_mut(&mut self, visit: impl FnMut(&mut Value)) {
         walk_operands!(self, visit, mut)
     }
@@ -300,6 +310,12 @@ impl Op {
                 .filter(|argument| argument.taken)
                 .for_each(|argument| visit(argument.value)),
         }
+    }
+
+    pub fn any_consumed(&self, mut test: impl FnMut(Value) -> bool) -> bool {
+        let mut found = false;
+        self.for_each_consumed(|operand| found |= test(operand));
+        found
     }
 
     /// Empty unless this is a call of some kind.

@@ -2,44 +2,13 @@
 
 use smallvec::SmallVec;
 
-use crate::{BlockId, Cfg, Function, Op, Terminator, Value, Variable};
-
-/// Values that stand for others, to be replaced all at once.
-#[derive(Default)]
-pub struct Substitution {
-    replacement: Vec<Option<Value>>,
-}
-
-impl Substitution {
-    pub fn replace(&mut self, old: Value, new: Value) {
-        if self.replacement.len() <= old.index() {
-            self.replacement.resize(old.index() + 1, None);
-        }
-        self.replacement[old.index()] = Some(self.resolve(new));
-    }
-
-    pub fn resolve(&self, mut value: Value) -> Value {
-        while let Some(&Some(next)) = self.replacement.get(value.index()) {
-            value = next;
-        }
-        value
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.replacement.is_empty()
-    }
-
-    pub fn apply(&self, function: &mut Function) {
-        if !self.is_empty() {
-            function.for_each_operand_mut(|value| *value = self.resolve(*value));
-        }
-    }
-}
+use crate::parameters::{remove_trivial_parameters, remove_unread_views};
+use crate::{BlockId, Cfg, Function, Op, Substitution, Terminator, Value, Variable};
 
 /// Removes every `Get` and `Set`, and the blocks that cannot be reached.
 ///
-/// A variable gets a parameter wherever its values meet, even if nothing reads it there, because an owned value that is
-/// only waiting for a trap still has to be held under one name.
+/// An owned variable gets a parameter wherever its values meet, even if nothing reads it there, because a value that is
+/// only waiting for a trap still has to be held under one name. A view gets one only where it is read.
 pub fn construct_ssa(function: &mut Function) {
     function.reorder_blocks();
     if function.variables.is_empty() {
@@ -50,6 +19,7 @@ pub fn construct_ssa(function: &mut Function) {
     rename(function, &cfg, &merged);
     function.variables.clear();
     function.reorder_blocks();
+    remove_unread_views(function);
     remove_trivial_parameters(function);
 }
 
@@ -149,81 +119,4 @@ fn rename(function: &mut Function, cfg: &Cfg, merged: &[SmallVec<Variable, 4>]) 
         function[block].terminator = terminator;
     }
     substitution.apply(function);
-}
-
-/// Replaces each block parameter that only ever receives one value by that value. Says whether there was any.
-pub fn remove_trivial_parameters(function: &mut Function) -> bool {
-    let mut jumps = vec![SmallVec::<BlockId, 2>::new(); function.blocks.len()];
-    for block in function.block_ids() {
-        if let Terminator::Jump(target, arguments) = &function[block].terminator
-            && !arguments.is_empty()
-        {
-            jumps[target.index()].push(block);
-        }
-    }
-
-    let parameters = || function.blocks[1..].iter().flat_map(|block| &block.parameters);
-    let inputs = || {
-        function.block_ids().skip(1).flat_map(|block| {
-            let jumps = &jumps[block.index()];
-            let function = &*function;
-            function[block].parameters.iter().enumerate().map(move |(position, &parameter)| {
-                (parameter, jumps.iter().map(move |&from| function[from].terminator.operands()[position]))
-            })
-        })
-    };
-    let are_equal = |left, right| {
-        left == right || (function.is_constant(left) && function.kind(left) == function.kind(right))
-    };
-
-    // What each value stands for. A round supposes that back edges bring nothing new, so that parameters which only feed
-    // each other are seen through, and then checks. One that fails stands for itself for good, so the rounds end.
-    let mut certain: Vec<Option<Value>> =
-        (0..function.value_count()).map(|index| Some(Value::new(index))).collect();
-    parameters().for_each(|parameter| certain[parameter.index()] = None);
-    let mut sources = Vec::new();
-    let mut is_refuted = true;
-    while std::mem::take(&mut is_refuted) {
-        sources.clone_from(&certain);
-        for (parameter, inputs) in inputs() {
-            let mut received = inputs.filter_map(|input| sources[input.index()]);
-            let only = received.next().filter(|&first| received.all(|other| are_equal(other, first)));
-            sources[parameter.index()].get_or_insert(only.unwrap_or(parameter));
-        }
-        let source = |value: Value| sources[value.index()].unwrap_or(value);
-        for (parameter, mut inputs) in inputs().filter(|&(parameter, _)| source(parameter) != parameter) {
-            if !inputs.all(|input| are_equal(source(input), source(parameter))) {
-                certain[parameter.index()] = Some(parameter);
-                is_refuted = true;
-            }
-        }
-    }
-
-    let mut substitution = Substitution::default();
-    for &parameter in parameters() {
-        if let Some(source) = sources[parameter.index()].filter(|&source| source != parameter) {
-            substitution.replace(parameter, source);
-        }
-    }
-    if substitution.is_empty() {
-        return false;
-    }
-    function.retain_parameters(|parameter| substitution.resolve(parameter) == parameter);
-    substitution.apply(function);
-    true
-}
-
-impl Function {
-    /// Removes block parameters, other than the function's own, with the arguments that they receive.
-    pub fn retain_parameters(&mut self, keep: impl Fn(Value) -> bool) {
-        for block in self.block_ids() {
-            let mut terminator = std::mem::take(&mut self[block].terminator);
-            if let Terminator::Jump(target, arguments) = &mut terminator {
-                let mut parameters = self[*target].parameters.iter();
-                arguments.retain(|_| parameters.next().is_some_and(|&parameter| keep(parameter)));
-            }
-            self[block].terminator = terminator;
-        }
-        self.blocks[1..].iter_mut().for_each(|block| block.parameters.retain(|parameter| keep(*parameter)));
-    }
 }

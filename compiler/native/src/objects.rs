@@ -191,17 +191,16 @@ impl Writer<'_> {
         let shared = self.plan.program.types.passing(ty) == Passing::Shared;
         let Some(words) = pooled_words(shared, slots) else { return };
         let (otherwise, runtime) = (self.cold_block(), self.runtime());
-        let object = self.load(runtime, layout::free_list_offset(words));
-        self.branch_unless(object, otherwise, &[]);
         if self.plan.graph.is_cyclic(ty) {
             let allowance = self.load(runtime, layout::ALLOWANCE_OFFSET);
             let is_spent = self.compare(IntCC::SignedLessThanOrEqual, allowance, 0);
             self.branch_if(is_spent, otherwise, &[]);
+            // If the list is empty too, the runtime charges again, which only brings the collector's turn nearer.
             let rest = self.ins().iadd_imm_s(allowance, -1);
             self.store(rest, runtime, layout::ALLOWANCE_OFFSET);
         }
-        let (next, header) = (self.load(object, 0), self.int(i64::from(ty.0) | i64::from(variant) << 32));
-        self.store(next, runtime, layout::free_list_offset(words));
+        let object = self.pop_cell(runtime, words, otherwise);
+        let header = self.int(i64::from(ty.0) | i64::from(variant) << 32);
         self.store(header, object, layout::TYPE_OFFSET);
         if shared {
             let one = self.int(1);
@@ -213,10 +212,7 @@ impl Writer<'_> {
     /// Goes to `done` with an empty multi, if its free list has one, and otherwise goes on out of line.
     pub fn try_to_make_list(&mut self, ty: TypeId, element: TypeId, done: Block) {
         let (otherwise, runtime) = (self.cold_block(), self.runtime());
-        let list = self.load(runtime, layout::free_list_offset(layout::LIST_WORDS));
-        self.branch_unless(list, otherwise, &[]);
-        let next = self.load(list, 0);
-        self.store(next, runtime, layout::free_list_offset(layout::LIST_WORDS));
+        let list = self.pop_cell(runtime, layout::LIST_WORDS, otherwise);
         let room = layout::LIST_INLINE_WORDS * if element == TypeId::BOOL { WORD_BYTES } else { 1 };
         for (offset, number) in
             [(layout::TYPE_OFFSET, ty.0), (layout::LENGTH_OFFSET, 0), (layout::LIST_CAPACITY_OFFSET, room)]
@@ -233,6 +229,15 @@ impl Writer<'_> {
     pub fn free(&mut self, object: Value, words: u32) {
         let runtime = self.runtime();
         self.push_cell(object, runtime, layout::free_list_offset(words));
+    }
+
+    /// Takes the first cell of that many words off its free list, or goes to `empty`.
+    fn pop_cell(&mut self, runtime: Value, words: u32, empty: Block) -> Value {
+        let cell = self.load(runtime, layout::free_list_offset(words));
+        self.branch_unless(cell, empty, &[]);
+        let next = self.load(cell, 0);
+        self.store(next, runtime, layout::free_list_offset(words));
+        cell
     }
 
     /// Puts a cell first on the free list whose head lies at `offset` from `base`.

@@ -3,6 +3,7 @@
 //! **Words are trusted.** A function here that takes a word takes it to be a live value of the type that it names, as the
 //! compiler has proved. That is the reason behind every `unsafe` block in this crate that does not give another.
 
+mod allocate;
 mod collector;
 mod compare;
 mod copy;

@@ -179,11 +179,7 @@ impl<'a> Body<'_, 'a> {
         let variable = &self.facts[alias];
         let word: Value = if variable.by_slot { self.address(target) } else { self.read(target) };
         match self.slot(alias) {
-            Slot::Variable(held, ty) => {
-                // Where paths meet, a dead alias is still passed on, and by then its owner may have been consumed.
-                let view = if self.ir.function.is_owned(word) { self.ir.cast(word, ty) } else { word };
-                self.ir.set(held, view);
-            }
+            Slot::Variable(held, _) => self.ir.set(held, word),
             cell => {
                 let number = self.ir.cast(word, TypeId::INT);
                 self.store(cell, number);

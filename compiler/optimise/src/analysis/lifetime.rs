@@ -1,7 +1,11 @@
 //! The instructions during which an owned value is held.
 
 use smallvec::SmallVec;
-use wo_ir::{BlockId, Function, Inst, Value};
+use wo_ir::{Block, BlockId, Function, Inst, Op, Value};
+
+/// In instructions.
+const LONGEST: usize = 400;
+const BLOCK_COST: usize = 3;
 
 /// A block and an index in it. The terminator comes after the last instruction.
 pub type Position = (BlockId, usize);
@@ -29,38 +33,44 @@ impl Stretch {
     pub fn insts(self, function: &Function) -> &[Inst] {
         &function[self.block].insts[self.start..self.end]
     }
+
+    pub fn end_position(self) -> Position {
+        (self.block, self.end)
+    }
+
+    pub fn ends_in_drop(self, function: &Function) -> bool {
+        self.consumer == Consumer::Inst && matches!(function[self.block].insts[self.end].op, Op::Drop(_))
+    }
+
+    /// Whether the value goes to a new owner.
+    pub fn ends_in_move(self, function: &Function) -> bool {
+        self.consumer != Consumer::None && !self.ends_in_drop(function)
+    }
 }
 
 /// The stretches from just after `from` to wherever `value` is consumed, in block order.
 ///
 /// Gives up on a long lifetime: a count that is updated so rarely costs little, and following each would be quadratic.
 pub fn lifetime(function: &Function, value: Value, from: Position) -> Option<SmallVec<Stretch, 4>> {
-    let mut budget: usize = 400;
+    let mut budget = LONGEST;
     let mut stretches = SmallVec::<Stretch, 4>::new();
     let mut pending: SmallVec<Position, 4> = [(from.0, from.1 + 1)].into_iter().collect();
     while let Some((block, start)) = pending.pop() {
         if stretches.iter().any(|seen| (seen.block, seen.start) == (block, start)) {
             continue;
         }
-        let insts = &function[block].insts;
-        let mut consumed = false;
-        let mut end = start;
-        while end < insts.len() && !consumed {
-            budget = budget.checked_sub(1)?;
-            insts[end].op.for_each_consumed(|operand| consumed |= operand == value);
-            end += usize::from(!consumed);
-        }
-        let mut consumer = if consumed { Consumer::Inst } else { Consumer::None };
-        if !consumed {
-            let terminator = &function[block].terminator;
-            terminator.for_each_consumed(function, |operand| consumed |= operand == value);
-            if consumed {
-                consumer = Consumer::Terminator;
-            } else {
+        let Block { insts, terminator, .. } = &function[block];
+        let is_value = |operand| operand == value;
+        let consumed_at = (start..insts.len()).take(budget).find(|&at| insts[at].op.any_consumed(is_value));
+        let (end, consumer) = match consumed_at {
+            Some(at) => (at, Consumer::Inst),
+            None if terminator.any_consumed(function, is_value) => (insts.len(), Consumer::Terminator),
+            None => {
                 pending.extend(terminator.successors().into_iter().map(|successor| (successor, 0)));
+                (insts.len(), Consumer::None)
             }
-        }
-        budget = budget.checked_sub(3)?;
+        };
+        budget = budget.checked_sub(end - start + BLOCK_COST)?;
         stretches.push(Stretch { block, start, end, consumer });
     }
     stretches.sort_by_key(|stretch| (stretch.block, stretch.start));

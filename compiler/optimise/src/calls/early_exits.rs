@@ -4,8 +4,7 @@
 use wo_format::types::{TypeId, Types};
 use wo_ir::{Argument, BlockId, Function, FunctionId, Inst, Op, Terminator, ValueKind};
 
-use super::expand_calls;
-use super::inline::{CALLERS_SITE, splice};
+use super::inline::{CALLERS_SITE, count_calls, replace_calls};
 
 /// As [`Function::size`] counts.
 const LARGEST_EXITS: usize = 14;
@@ -73,11 +72,5 @@ fn add_full_call(types: &Types, id: FunctionId, exits: &mut Function) -> BlockId
 
 /// Replaces the function's calls of itself by its [`early_exits`]. Says whether it did.
 pub fn inline_early_exits(id: FunctionId, exits: &Function, function: &mut Function) -> bool {
-    let is_own_call = |inst: &Inst| matches!(inst.op, Op::Call(callee, _) if callee == id);
-    function.insts().filter(|inst| is_own_call(inst)).count() <= MOST_CALLS
-        && expand_calls(
-            function,
-            |_, _, inst| is_own_call(inst),
-            |function, before, call, after| splice(function, before, &call, after, exits),
-        )
+    count_calls(function, id) <= MOST_CALLS && replace_calls(function, id, exits)
 }

@@ -15,6 +15,7 @@ const MEDIUM: usize = 160;
 const MOST_GROWTH: usize = 1200;
 /// A recursive function is unrolled into itself while it stays below this.
 const LARGEST_UNROLLED: usize = 130;
+const MOST_UNROLLINGS: usize = 16;
 
 /// Marks an instruction that is to be the call itself, and not part of the callee.
 pub(super) const CALLERS_SITE: SiteId = SiteId(u32::MAX);
@@ -49,26 +50,36 @@ pub fn inline_calls(context: &Context, own_id: FunctionId, function: &mut Functi
 
 /// Unrolls a small function that calls itself, so that fewer of its calls are made only to meet the base case.
 pub fn inline_recursion(own_id: FunctionId, function: &mut Function) -> bool {
-    let is_own_call = |inst: &Inst| matches!(inst.op, Op::Call(callee, _) if callee == own_id);
     let body = function.clone();
     let mut changed = false;
-    while let calls @ 1.. = function.insts().filter(|inst| is_own_call(inst)).count()
-        && function.size() + calls * body.size() <= LARGEST_UNROLLED
-    {
-        let expand =
-            |function: &mut Function, before, call, after| splice(function, before, &call, after, &body);
-        changed |= expand_calls(function, |_, _, inst| is_own_call(inst), expand);
+    // Size alone would never stop a function that does nothing but call itself.
+    for _ in 0..MOST_UNROLLINGS {
+        if function.size() + count_calls(function, own_id) * body.size() > LARGEST_UNROLLED {
+            break;
+        }
+        changed |= replace_calls(function, own_id, &body);
     }
     changed
 }
 
-pub(super) fn splice(
-    function: &mut Function,
-    before: BlockId,
-    call: &Inst,
-    after: BlockId,
-    callee: &Function,
-) {
+pub(super) fn count_calls(function: &Function, callee: FunctionId) -> usize {
+    function.insts().filter(|inst| is_call_of(inst, callee)).count()
+}
+
+/// Puts `body` in the place of each call of `callee`. Says whether there was any.
+pub(super) fn replace_calls(function: &mut Function, callee: FunctionId, body: &Function) -> bool {
+    expand_calls(
+        function,
+        |_, _, inst| is_call_of(inst, callee),
+        |function, before, call, after| splice(function, before, &call, after, body),
+    )
+}
+
+fn is_call_of(inst: &Inst, callee: FunctionId) -> bool {
+    matches!(inst.op, Op::Call(called, _) if called == callee)
+}
+
+fn splice(function: &mut Function, before: BlockId, call: &Inst, after: BlockId, callee: &Function) {
     let mut values: Vec<Option<Value>> = vec![None; callee.value_count()];
     for (parameter, argument) in callee.parameters().iter().zip(call.op.arguments()) {
         values[parameter.index()] = Some(argument.value);

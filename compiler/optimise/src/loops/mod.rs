@@ -22,7 +22,5 @@ fn mark_definitions(function: &Function, each: &Loop, varies: &mut [bool], mark:
 }
 
 fn is_invariant(op: &wo_ir::Op, varies: &[bool]) -> bool {
-    let mut invariant = true;
-    op.for_each_operand(|operand| invariant &= !varies[operand.index()]);
-    invariant
+    !op.any_operand(|operand| varies[operand.index()])
 }

@@ -1,8 +1,11 @@
 //! Removes the count updates that provably balance.
+//!
+//! `copy = Retain(source)` can go in two ways: the copy *borrows* the source, if that stays alive for long enough, or the
+//! source's count *moves* to the copy, if the source is needed no more.
 
 use wo_format::builtins::Builtin;
 use wo_format::types::Passing;
-use wo_ir::{Cfg, Function, Inst, Op, Terminator, Value, ValueKind};
+use wo_ir::{BlockId, Cfg, Function, Inst, Op, Terminator, Value, ValueKind};
 
 use super::erase;
 use crate::Context;
@@ -39,6 +42,7 @@ struct Retain {
     copy: Value,
 }
 
+/// The kind of instruction that gave a value.
 #[derive(Clone, Copy, PartialEq)]
 enum Maker {
     Load,
@@ -74,40 +78,39 @@ impl Elision<'_> {
     /// makes its own, and a path that drops it has nothing to do.
     fn borrow_instead(&mut self, function: &mut Function, retain: Retain) -> bool {
         let Some(stretches) = lifetime(function, retain.copy, retain.at) else { return false };
-        if !stretches.iter().any(|&stretch| ends_in_drop(function, stretch)) {
+        if !stretches.iter().any(|stretch| stretch.ends_in_drop(function)) {
             return false;
         }
         let needed_until = self.needed_until(function, retain.copy, &stretches);
-        let is_safe = |stretch: &Stretch| {
-            let needed = |index| (stretch.block, index) <= needed_until;
-            let mut insts =
-                stretch.insts(function).iter().zip(stretch.start..).take_while(|&(_, index)| needed(index));
-            let mut lets_go = false;
-            if stretch.consumer == Consumer::None && (stretch.block, stretch.end) <= needed_until {
-                let terminator = &function[stretch.block].terminator;
-                terminator.for_each_consumed(function, |value| {
-                    lets_go |= self.may_hold(function, value, retain.source)
-                });
-            }
-            !lets_go && !insts.any(|(inst, _)| self.endangers(function, &inst.op, retain.source))
-        };
-        if !stretches.iter().all(is_safe) {
+        if !stretches.iter().all(|&stretch| self.survives(function, retain.source, stretch, needed_until)) {
             return false;
         }
         for &stretch in stretches.iter().rev() {
-            let replacement = if ends_in_drop(function, stretch) || stretch.consumer == Consumer::None {
-                retain.source
-            } else {
-                self.copy_again(function, stretch, retain)
-            };
-            if ends_in_drop(function, stretch) {
-                erase(function, (stretch.block, stretch.end));
+            let mut consumed = retain.source;
+            if stretch.ends_in_move(function) {
+                consumed = self.copy_again(function, stretch, retain);
+            } else if stretch.ends_in_drop(function) {
+                erase(function, stretch.end_position());
             }
-            replace_in(function, stretch, retain.copy, retain.source, replacement);
+            replace_in(function, stretch, retain.copy, retain.source, consumed);
         }
         true
     }
 
+    /// Whether `source` is safe from all that a stretch does up to the position `until`.
+    fn survives(&self, function: &Function, source: Value, stretch: Stretch, until: Position) -> bool {
+        let is_endangered = (stretch.start..)
+            .zip(stretch.insts(function))
+            .take_while(|&(index, _)| (stretch.block, index) <= until)
+            .any(|(_, inst)| self.endangers(function, &inst.op, source));
+        let goes_past_the_jump = stretch.consumer == Consumer::None && stretch.end_position() <= until;
+        let jump = &function[stretch.block].terminator;
+        let is_let_go =
+            goes_past_the_jump && jump.any_consumed(function, |value| self.may_hold(function, value, source));
+        !is_endangered && !is_let_go
+    }
+
+    /// Puts a new copy of the source in front of the stretch's consumer.
     fn copy_again(&mut self, function: &mut Function, stretch: Stretch, retain: Retain) -> Value {
         let copy = function.add_value(function.ty(retain.copy), ValueKind::Owned);
         let site = function[retain.at.0].insts[retain.at.1].site;
@@ -122,20 +125,16 @@ impl Elision<'_> {
 
     /// The last position at which the copy's object has to be alive. Only a Text has no parts that may be in use.
     fn needed_until(&self, function: &Function, copy: Value, stretches: &[Stretch]) -> Position {
-        let mut last = (wo_ir::BlockId::ENTRY, 0);
+        let uses_tell_all = self.passing(function, copy) == Passing::Counted && !self.renamed[copy.index()];
+        let mut last = (BlockId::ENTRY, 0);
         for &stretch in stretches {
-            let block = &function[stretch.block];
-            if self.passing(function, copy) != Passing::Counted || self.renamed[copy.index()] {
-                last = (stretch.block, stretch.end);
-                continue;
-            }
-            if let Some(index) = stretch.insts(function).iter().rposition(|inst| uses(&inst.op, copy)) {
+            if let Some(index) = stretch.insts(function).iter().rposition(|inst| inst.op.uses(copy)) {
                 last = (stretch.block, stretch.start + index);
             }
             let goes_round = stretch.consumer == Consumer::None
-                && block.terminator.successors().iter().any(|&next| next <= last.0);
-            if goes_round || (stretch.consumer != Consumer::None && !ends_in_drop(function, stretch)) {
-                last = (stretch.block, stretch.end);
+                && function[stretch.block].terminator.successors().iter().any(|&next| next <= last.0);
+            if !uses_tell_all || goes_round || stretch.ends_in_move(function) {
+                last = stretch.end_position();
             }
         }
         last
@@ -143,15 +142,15 @@ impl Elision<'_> {
 
     /// Whether an instruction may free `source`, or change it in place because nothing else seems to hold it.
     fn endangers(&self, function: &Function, op: &Op, source: Value) -> bool {
-        let mut endangered = false;
         let only_stores = matches!(op, Op::New { .. } | Op::Store(..) | Op::Builtin(Builtin::Push, _));
-        op.for_each_consumed(|value| {
+        let consumes_a_holder = op.any_consumed(|value| {
             let is_extra_count =
                 only_stores && value != source && self.makers[value.index()] == Maker::Retain;
-            endangered |= !is_extra_count && self.may_hold(function, value, source);
+            !is_extra_count && self.may_hold(function, value, source)
         });
         let removed = self.context.facts.removed_by(&self.context.program.types, function, op);
-        endangered || (self.is_held_elsewhere(function, source) && self.includes(function, removed, source))
+        consumes_a_holder
+            || (self.is_held_elsewhere(function, source) && self.includes(function, removed, source))
     }
 
     /// Whether `source` is a view of a word that lies in memory, or may.
@@ -159,6 +158,7 @@ impl Elision<'_> {
         !function.is_owned(source) && !function.parameters().contains(&source)
     }
 
+    /// Whether consuming `holder` may give up the count that keeps `source` alive.
     fn may_hold(&self, function: &Function, holder: Value, source: Value) -> bool {
         if !function.is_owned(holder) || !self.is_held_elsewhere(function, source) {
             return holder == source;
@@ -186,14 +186,14 @@ impl Elision<'_> {
         let is_counted = self.passing(function, retain.source) == Passing::Counted;
         // A store into a `@gc` object may close a cycle, which only a later release would bring to the collector.
         let is_harmless = |op: &Op| match op {
-            _ if uses(op, retain.source) => false,
+            _ if op.uses(retain.source) => false,
             Op::Drop(_) | Op::New { .. } => true,
             Op::Builtin(Builtin::Push, arguments) if function.is_owned(arguments[0].value) => true,
             _ => is_counted,
         };
         let is_only_dropped = |&stretch: &Stretch| {
             let block = &function[stretch.block];
-            (stretch.consumer == Consumer::None || ends_in_drop(function, stretch))
+            !stretch.ends_in_move(function)
                 && block.handler.is_none()
                 && !matches!(block.terminator, Terminator::Try { .. })
                 && self.cfg.dominates(retain.at.0, stretch.block)
@@ -203,23 +203,13 @@ impl Elision<'_> {
             return false;
         }
         for stretch in stretches.iter().filter(|stretch| stretch.consumer == Consumer::Inst) {
-            erase(function, (stretch.block, stretch.end));
+            erase(function, stretch.end_position());
         }
-        copy_stretches
-            .iter()
-            .for_each(|&stretch| replace_in(function, stretch, retain.copy, retain.source, retain.source));
+        for stretch in copy_stretches {
+            replace_in(function, stretch, retain.copy, retain.source, retain.source);
+        }
         true
     }
-}
-
-fn uses(op: &Op, value: Value) -> bool {
-    let mut used = false;
-    op.for_each_operand(|operand| used |= operand == value);
-    used
-}
-
-fn ends_in_drop(function: &Function, stretch: Stretch) -> bool {
-    stretch.consumer == Consumer::Inst && matches!(function[stretch.block].insts[stretch.end].op, Op::Drop(_))
 }
 
 /// Replaces `old` by `during` within a stretch, and by `at_end` in what ends it.

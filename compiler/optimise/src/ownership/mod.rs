@@ -1,5 +1,6 @@
 //! Passes that spend what ownership has proved: no checks, no counts and no allocation where none is needed.
 
+mod addresses;
 mod claims;
 mod counts;
 mod promote;

@@ -1,27 +1,28 @@
 //! Keeps an object or a cell in registers, field by field, when nothing needs it to be in memory.
+//!
+//! Such a *holder* gets a variable for each of its slots, and constructing SSA does the rest.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
-use wo_format::types::{Passing, TypeId, Types};
-use wo_ir::{BlockId, Function, Held, Inst, Op, Place, UnaryOp, Value, ValueKind, Variable, construct_ssa};
+use wo_format::types::{Passing, Type, TypeId, Types};
+use wo_ir::{BlockId, Function, Inst, Op, Place, UnaryOp, Value, ValueKind, Variable, construct_ssa};
 
-use crate::analysis::use_counts;
+use super::addresses::resolve_addresses;
 
 const MOST_FIELDS: usize = 16;
 
 /// Says whether anything changed.
 pub fn promote_to_registers(types: &Types, function: &mut Function) -> bool {
     let resolved = resolve_addresses(function);
-    let promoted = promotable(types, function);
-    if promoted.is_empty() {
+    let holders = promotable(types, function);
+    if holders.is_empty() {
         return resolved;
     }
-    let variables = declare_variables(types, function, &promoted);
-    let changing = changing_hands(types, function, &variables);
+    let promotion = Promotion::new(types, function, holders);
     for block in function.block_ids() {
         let mut insts = Vec::new();
         for inst in std::mem::take(&mut function[block].insts) {
-            rewrite(function, &variables, &changing, inst, &mut insts);
+            promotion.rewrite(function, inst, &mut insts);
         }
         function[block].insts = insts;
     }
@@ -29,91 +30,65 @@ pub fn promote_to_registers(types: &Types, function: &mut Function) -> bool {
     true
 }
 
-/// Once a callee with a `mut` argument is inlined, it can name the caller's place directly.
-fn resolve_addresses(function: &mut Function) -> bool {
-    if !function.insts().any(|inst| matches!(inst.op, Op::AddressOf(_))) {
-        return false;
-    }
-    let held_by_block = Held::new(function);
-    let mut places = FxHashMap::default();
-    let mut changed = false;
-    for block in function.block_ids() {
-        let mut held = held_by_block.at_entry(block).to_vec();
-        let mut insts = std::mem::take(&mut function[block].insts);
-        for inst in &mut insts {
-            // An address can outlast the name of what it points into, while something else keeps that alive.
-            let is_still_named = |target: Place| {
-                let mut named = true;
-                Op::Load(target)
-                    .for_each_operand(|base| named &= !function.is_owned(base) || held.contains(&base));
-                named
-            };
-            if let Op::Load(place) | Op::Take(place) | Op::Store(place, _) | Op::AddressOf(place) =
-                &mut inst.op
-                && let Place::Ref { address, .. } = *place
-                && let Some(target) = places.get(&address).copied().filter(|&target| is_still_named(target))
-            {
-                *place = target;
-                changed = true;
-            }
-            if let (&Op::AddressOf(place), Some(address)) = (&inst.op, inst.result) {
-                places.insert(address, place);
-            }
-            Held::step(function, &mut held, inst, |_| {});
-        }
-        function[block].insts = insts;
-    }
-    let uses = use_counts(function);
-    let is_unused = |inst: &Inst| matches!((&inst.op, inst.result), (Op::AddressOf(_), Some(address)) if uses[address.index()] == 0);
-    function.blocks.iter_mut().for_each(|block| block.insts.retain(|inst| !is_unused(inst)));
-    changed
+struct Holder {
+    /// The handler in force where it is made.
+    handler: Option<BlockId>,
+    slots: SmallVec<TypeId, 4>,
 }
 
-/// The handler in force where a holder is made, and the types of its slots.
-type Slots = (Option<BlockId>, SmallVec<TypeId, 4>);
-
-/// The objects and cells that are only read, written and dropped, by name.
-fn promotable(types: &Types, function: &Function) -> FxHashMap<Value, Slots> {
-    let mut candidates: FxHashMap<Value, Slots> = FxHashMap::default();
+/// The objects and cells that are only read, written and dropped.
+fn promotable(types: &Types, function: &Function) -> FxHashMap<Value, Holder> {
+    let mut candidates: FxHashMap<Value, Holder> = FxHashMap::default();
     for block in &function.blocks {
         for inst in &block.insts {
-            let mut refuse = |value| drop(candidates.remove(&value));
             match inst.op {
                 Op::Load(place) | Op::Take(place) | Op::Store(place, _)
-                    if let Some((holder, index)) = slot(place) =>
+                    if let Some((holder, index)) = slot_of(place) =>
                 {
                     if let Op::Store(_, stored) = inst.op {
-                        refuse(stored);
+                        candidates.remove(&stored);
                     }
-                    // A handler cannot tell which of a try's writes have happened. And dead code may ask for any variant.
-                    let is_clear = |(handler, slots): &Slots| {
-                        (matches!(inst.op, Op::Load(_)) || *handler == block.handler)
-                            && slots.get(index) == Some(&place.ty(types))
-                    };
-                    if !candidates.get(&holder).is_some_and(is_clear) {
+                    let Some(candidate) = candidates.get(&holder) else { continue };
+                    // A handler cannot tell which of a try's writes have happened.
+                    let writes_in_a_try =
+                        !matches!(inst.op, Op::Load(_)) && candidate.handler != block.handler;
+                    // Dead code may ask for a field of any variant.
+                    let has_that_slot = candidate.slots.get(index) == Some(&place.ty(types));
+                    if writes_in_a_try || !has_that_slot {
                         candidates.remove(&holder);
                     }
                 }
                 Op::Drop(_) | Op::Uncell(_) => {}
-                ref other => other.for_each_operand(refuse),
+                ref other => other.for_each_operand(|escaping| drop(candidates.remove(&escaping))),
             }
-            let slots = match (&inst.op, inst.result.map(|result| types[function.ty(result)])) {
-                (Op::Cell(_), Some(wo_format::types::Type::Cell(content))) => [content].into_iter().collect(),
-                (&Op::New { ty, variant, ref fields }, _)
-                    if types.passing(ty) == Passing::Moves && fields.len() <= MOST_FIELDS =>
-                {
-                    types.fields(ty, variant).iter().map(|field| field.ty).collect()
-                }
-                _ => continue,
-            };
-            candidates.extend(inst.result.map(|result| (result, (block.handler, slots))));
+            if let Some(made) = inst.result
+                && let Some(slots) = slots_made_by(types, &inst.op, function.ty(made))
+            {
+                candidates.insert(made, Holder { handler: block.handler, slots });
+            }
         }
-        block.terminator.operands().iter().for_each(|value| drop(candidates.remove(value)));
+        for escaping in block.terminator.operands() {
+            candidates.remove(escaping);
+        }
     }
     candidates
 }
 
-fn slot(place: Place) -> Option<(Value, usize)> {
+/// The types of the slots, if the operation makes a cell or a small object that moves.
+fn slots_made_by(types: &Types, op: &Op, result: TypeId) -> Option<SmallVec<TypeId, 4>> {
+    match *op {
+        Op::Cell(_) if let Type::Cell(content) = types[result] => Some(SmallVec::from([content])),
+        Op::New { ty, variant, ref fields }
+            if types.passing(ty) == Passing::Moves && fields.len() <= MOST_FIELDS =>
+        {
+            Some(types.fields(ty, variant).iter().map(|field| field.ty).collect())
+        }
+        _ => None,
+    }
+}
+
+/// The holder, and the index in it.
+fn slot_of(place: Place) -> Option<(Value, usize)> {
     match place {
         Place::Field { object, field } => Some((object, field.index as usize)),
         Place::Cell { cell, .. } => Some((cell, 0)),
@@ -121,81 +96,91 @@ fn slot(place: Place) -> Option<(Value, usize)> {
     }
 }
 
-type Variables = FxHashMap<Value, SmallVec<(Variable, TypeId, ValueKind), 4>>;
-
-fn declare_variables(
-    types: &Types,
-    function: &mut Function,
-    promoted: &FxHashMap<Value, Slots>,
-) -> Variables {
-    let mut holders: Vec<Value> = promoted.keys().copied().collect();
-    holders.sort_unstable();
-    let mut declare = |&ty: &TypeId| {
-        let kind = if types.needs_drop(ty) { ValueKind::Owned } else { ValueKind::View };
-        (function.add_variable(ty, kind), ty, kind)
-    };
-    holders
-        .into_iter()
-        .map(|holder| (holder, promoted[&holder].1.iter().map(&mut declare).collect()))
-        .collect()
+#[derive(Clone, Copy)]
+struct Slot {
+    variable: Variable,
+    ty: TypeId,
+    kind: ValueKind,
+    /// It holds something that moves, and gives that up other than by being dropped.
+    changes_hands: bool,
 }
 
-/// The variables that hold something that moves, and give it up other than by being dropped.
-fn changing_hands(types: &Types, function: &Function, variables: &Variables) -> FxHashSet<Variable> {
-    let emptied = function.insts().filter_map(|inst| match inst.op {
-        Op::Take(place) => slot(place),
-        Op::Uncell(cell) => Some((cell, 0)),
-        _ => None,
-    });
-    let slots = emptied.filter_map(|(holder, index)| Some(variables.get(&holder)?[index]));
-    slots.filter(|&(_, ty, _)| types.passing(ty) == Passing::Moves).map(|(variable, ..)| variable).collect()
-}
+/// The slots of each holder that is promoted.
+struct Promotion(FxHashMap<Value, SmallVec<Slot, 4>>);
 
-fn rewrite(
-    function: &mut Function,
-    variables: &Variables,
-    changing: &FxHashSet<Variable>,
-    inst: Inst,
-    insts: &mut Vec<Inst>,
-) {
-    let nil = function.nil();
-    let mut push = |result, op| insts.push(Inst { result, op, site: inst.site });
-    let variable = |place| slot(place).and_then(|(holder, index)| Some(variables.get(&holder)?[index].0));
-    let made = inst.result.and_then(|result| variables.get(&result));
-    match inst.op {
-        Op::New { .. } | Op::Cell(_) if let Some(slots) = made => {
-            let mut slots = slots.iter();
-            inst.op.for_each_operand(|value| {
-                slots.next().into_iter().for_each(|slot| push(None, Op::Set(slot.0, value)))
-            });
+impl Promotion {
+    fn new(types: &Types, function: &mut Function, holders: FxHashMap<Value, Holder>) -> Self {
+        let mut holders: Vec<(Value, Holder)> = holders.into_iter().collect();
+        holders.sort_unstable_by_key(|&(value, _)| value);
+        let mut declare = |&ty: &TypeId| {
+            let kind = if types.needs_drop(ty) { ValueKind::Owned } else { ValueKind::View };
+            Slot { variable: function.add_variable(ty, kind), ty, kind, changes_hands: false }
+        };
+        let mut promotion = Self(FxHashMap::default());
+        for (value, holder) in holders {
+            promotion.0.insert(value, holder.slots.iter().map(&mut declare).collect());
         }
-        // An alias can outlive the name that its owner has now, if that goes on to change hands.
-        Op::Load(place)
-            if let Some(variable) = variable(place).filter(|variable| changing.contains(variable)) =>
-        {
-            let content = function
-                .add_value(inst.result.map_or(TypeId::NIL, |result| function.ty(result)), ValueKind::View);
-            push(Some(content), Op::Get(variable));
-            push(inst.result, Op::Unary(UnaryOp::Cast, content));
-        }
-        Op::Load(place) | Op::Take(place) if let Some(variable) = variable(place) => {
-            push(inst.result, Op::Get(variable))
-        }
-        Op::Store(place, value) if let Some(variable) = variable(place) => {
-            push(None, Op::Set(variable, value))
-        }
-        Op::Drop(holder) | Op::Uncell(holder) if let Some(slots) = variables.get(&holder) => {
-            for &(variable, ty, kind) in slots {
-                let content = inst.result.unwrap_or_else(|| function.add_value(ty, kind));
-                push(Some(content), Op::Get(variable));
-                if kind == ValueKind::Owned {
-                    push(None, Op::Set(variable, nil));
-                    if inst.result.is_none() {
-                        push(None, Op::Drop(content));
-                    }
-                }
+
+        let emptied = function.insts().filter_map(|inst| match inst.op {
+            Op::Take(place) => slot_of(place),
+            Op::Uncell(cell) => Some((cell, 0)),
+            _ => None,
+        });
+        for (holder, index) in emptied {
+            if let Some(slots) = promotion.0.get_mut(&holder) {
+                slots[index].changes_hands = types.passing(slots[index].ty) == Passing::Moves;
             }
         }
-        _ => insts.push(inst),
+        promotion
+    }
+
+    fn slot(&self, place: Place) -> Option<Slot> {
+        let (holder, index) = slot_of(place)?;
+        Some(self.0.get(&holder)?[index])
+    }
+
+    /// Appends the instruction to `insts`, or what it does to the variables.
+    fn rewrite(&self, function: &mut Function, inst: Inst, insts: &mut Vec<Inst>) {
+        let nil = function.nil();
+        let mut push = |result, op| insts.push(Inst { result, op, site: inst.site });
+        match (&inst.op, inst.result) {
+            (Op::New { .. } | Op::Cell(_), Some(made)) if let Some(slots) = self.0.get(&made) => {
+                let mut contents = SmallVec::<Value, 4>::new();
+                inst.op.for_each_operand(|content| contents.push(content));
+                for (slot, content) in slots.iter().zip(contents) {
+                    push(None, Op::Set(slot.variable, content));
+                }
+            }
+            // An alias needs a name of its own, since it can outlive the one that its owner has now.
+            (&Op::Load(place), Some(alias))
+                if let Some(slot) = self.slot(place)
+                    && slot.changes_hands =>
+            {
+                let content = function.add_value(function.ty(alias), ValueKind::View);
+                push(Some(content), Op::Get(slot.variable));
+                push(Some(alias), Op::Unary(UnaryOp::Cast, content));
+            }
+            (&(Op::Load(place) | Op::Take(place)), result) if let Some(slot) = self.slot(place) => {
+                push(result, Op::Get(slot.variable));
+            }
+            (&Op::Store(place, value), _) if let Some(slot) = self.slot(place) => {
+                push(None, Op::Set(slot.variable, value));
+            }
+            (Op::Uncell(cell), content) if let Some(slots) = self.0.get(cell) => {
+                push(content, Op::Get(slots[0].variable));
+                if slots[0].kind == ValueKind::Owned {
+                    push(None, Op::Set(slots[0].variable, nil));
+                }
+            }
+            (Op::Drop(holder), _) if let Some(slots) = self.0.get(holder) => {
+                for slot in slots.iter().filter(|slot| slot.kind == ValueKind::Owned) {
+                    let content = function.add_value(slot.ty, slot.kind);
+                    push(Some(content), Op::Get(slot.variable));
+                    push(None, Op::Set(slot.variable, nil));
+                    push(None, Op::Drop(content));
+                }
+            }
+            _ => insts.push(inst),
+        }
     }
 }

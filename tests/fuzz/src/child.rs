@@ -68,21 +68,33 @@ impl Ending {
     }
 }
 
-/// Does a child's work, on a stack as deep as the compiler's own.
+/// Does a child's work.
 pub fn work(job: impl FnOnce() + Send + 'static) {
+    set_caps(SECONDS);
+    if compiler_thread().spawn(job).expect("a thread").join().is_err() {
+        std::process::exit(101);
+    }
+}
+
+/// Its stack is as deep as the compiler's own.
+pub fn compiler_thread() -> std::thread::Builder {
+    std::thread::Builder::new().stack_size(wo_syntax::STACK_SIZE)
+}
+
+/// Caps this process's memory and output, and its processor time since it started.
+pub fn set_caps(_seconds: u64) {
     #[cfg(unix)]
     {
         use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
-        for (resource, cap) in
-            [(Resource::Cpu, SECONDS), (Resource::As, MEMORY), (Resource::Fsize, OUTPUT), (Resource::Core, 0)]
-        {
+        for (resource, cap) in [
+            (Resource::Cpu, _seconds),
+            (Resource::As, MEMORY),
+            (Resource::Fsize, OUTPUT),
+            (Resource::Core, 0),
+        ] {
             // Not every system has every cap.
             let _ = setrlimit(resource, Rlimit { current: Some(cap), ..getrlimit(resource) });
         }
-    }
-    let thread = std::thread::Builder::new().stack_size(wo_syntax::STACK_SIZE).spawn(job);
-    if thread.expect("a thread").join().is_err() {
-        std::process::exit(101);
     }
 }
 

@@ -2,6 +2,8 @@
 
 mod child;
 mod compiler;
+mod corpus;
+mod edits;
 mod growth;
 mod parsers;
 mod programs;
@@ -48,7 +50,11 @@ enum Command {
     #[command(hide = true)]
     Phases { file: PathBuf },
     /// Print the source that a seed makes
-    Generate { seed: u64 },
+    Generate {
+        seed: u64,
+        #[arg(long, default_value = "grammar")]
+        from: programs::Origin,
+    },
     /// Remove from a file what the compiler refuses, and run the rest in every mode
     Modes {
         file: PathBuf,
@@ -70,7 +76,7 @@ fn main() -> ExitCode {
         }
         Command::Growth { shapes } => is_well = growth::check(&shapes),
         Command::Phases { file } => child::work(move || growth::time_phases(&file)),
-        Command::Generate { seed } => print!("{}", programs::Batch::new(seed).source),
+        Command::Generate { seed, from } => print!("{}", from.batch(seed).source),
         Command::Modes { file, options } => child::work(move || programs::modes::run_all(&file, options)),
     }
     if is_well { ExitCode::SUCCESS } else { ExitCode::FAILURE }

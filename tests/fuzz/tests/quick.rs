@@ -17,6 +17,12 @@ fn generated_programs_agree_in_every_mode() {
 }
 
 #[test]
+fn mutants_of_the_corpus_agree_in_every_mode() {
+    let (printed, is_well) = fuzz("programs --from corpus --count 25 --jobs 1 --no-shrink");
+    assert!(is_well, "{printed}");
+}
+
+#[test]
 fn the_parsers_survive_mutants() {
     let (printed, is_well) = fuzz("parsers --count 400");
     assert!(is_well && !printed.contains(" 0 of them were accepted"), "{printed}");

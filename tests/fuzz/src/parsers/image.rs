@@ -6,8 +6,9 @@ use fastrand::Rng;
 use wo_format::payload::{Hash, sha256};
 use wo_syntax::Sources;
 
-use super::{Subject, corpus, mutate};
-use crate::compiler;
+use super::Subject;
+use crate::corpus::Corpus;
+use crate::{compiler, edits};
 
 /// A debug build would spend longer compiling the whole corpus than fuzzing.
 const STRIDE: usize = if cfg!(debug_assertions) { 10 } else { 1 };
@@ -18,7 +19,8 @@ pub struct Images(LazyCell<Vec<Vec<u8>>>);
 impl Images {
     pub fn new() -> Images {
         Images(LazyCell::new(|| {
-            let programs = corpus()
+            let programs = Corpus::new()
+                .0
                 .into_iter()
                 .step_by(STRIDE)
                 .filter_map(|text| compiler::lower(&Sources::single(&text)).0);
@@ -31,7 +33,7 @@ impl Images {
 impl Subject for Images {
     fn input(&self, random: &mut Rng) -> Vec<u8> {
         let mut image = self.0[random.usize(..self.0.len())].clone();
-        mutate::bytes(random, &mut image);
+        edits::bytes(random, &mut image);
         image
     }
 

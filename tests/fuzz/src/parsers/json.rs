@@ -3,9 +3,10 @@
 use fastrand::Rng;
 use wo_syntax::Sources;
 
-use super::{Subject, mutate};
+use super::Subject;
 use crate::compiler;
-use crate::programs::outline::tokens;
+use crate::edits;
+use crate::edits::tokens;
 
 const DOCUMENTS: [&str; 6] = [
     r#"{"id":1,"name":"a name of some length","price":2.5e-3,"sold":true,"level":"High","extra":{"a":[1,{"b":null}]}}"#,
@@ -31,10 +32,10 @@ impl Json {
 impl Subject for Json {
     fn input(&self, random: &mut Rng) -> Vec<u8> {
         let [mut words, donor] = [(); 2].map(|()| tokens(DOCUMENTS[random.usize(..DOCUMENTS.len())]));
-        (1..mutate::edit_count(random)).for_each(|_| mutate::splice(random, &mut words, &donor));
+        (1..edits::edit_count(random)).for_each(|_| edits::splice(random, &mut words, &donor));
         let mut bytes = words.concat().into_bytes();
         if random.bool() {
-            mutate::bytes(random, &mut bytes);
+            edits::bytes(random, &mut bytes);
         }
         bytes
     }

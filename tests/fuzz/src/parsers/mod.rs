@@ -2,7 +2,6 @@
 
 mod image;
 mod json;
-mod mutate;
 mod payload;
 mod source;
 
@@ -16,6 +15,7 @@ use clap::ValueEnum as _;
 use fastrand::Rng;
 
 use crate::child::{self, Bench};
+use crate::corpus::Corpus;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum Parser {
@@ -39,7 +39,7 @@ impl Parser {
 
     fn subject(self) -> Box<dyn Subject> {
         match self {
-            Parser::Source => Box::new(source::Source::new()),
+            Parser::Source => Box::new(source::Source(Corpus::new())),
             Parser::Json => Box::new(json::Json::new()),
             Parser::Payload => Box::new(payload::Payloads),
             Parser::Image => Box::new(image::Images::new()),
@@ -142,11 +142,4 @@ pub fn burst(parser: Parser, first: u64, most: u64, path: &Path) {
 pub fn feed_file(parser: Parser, path: &Path) {
     let is_accepted = parser.subject().feed(&fs::read(path).expect("a readable file"));
     println!("{}", if is_accepted { "accepted" } else { "refused" });
-}
-
-/// The `main.wo` of each corpus case.
-fn corpus() -> Vec<String> {
-    let files = walkdir::WalkDir::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../corpus")).sort_by_file_name();
-    let mains = files.into_iter().flatten().filter(|file| file.file_name() == "main.wo");
-    mains.filter_map(|file| fs::read_to_string(file.path()).ok()).filter(|text| text.len() < 8_000).collect()
 }

@@ -5,7 +5,8 @@ use wo_format::payload::{
     AssetEncoder, AssetIndexBuilder, Damage, Entry, Hash, PartKind, Payload, encode_ending, sha256,
 };
 
-use super::{Subject, mutate};
+use super::Subject;
+use crate::edits;
 
 /// The bytes after the trailer's hash.
 const CLOSING: usize = 8;
@@ -28,7 +29,7 @@ impl Subject for Payloads {
         let mut editor = random.fork();
         let mut layer = |layer: Layer, mut bytes: Vec<u8>| {
             if layer == chosen {
-                mutate::bytes(&mut editor, &mut bytes);
+                edits::bytes(&mut editor, &mut bytes);
             }
             bytes
         };
@@ -46,7 +47,7 @@ impl Subject for Payloads {
         let mut parts: Vec<_> = PartKind::ALL.into_iter().zip(parts).collect();
         if chosen == Layer::Parts {
             let donor = parts.clone();
-            mutate::splice(random, &mut parts, &donor);
+            edits::splice(random, &mut parts, &donor);
         }
         let entries: Vec<Entry> = parts.iter().map(|(kind, bytes)| Entry::of(*kind, bytes)).collect();
 

@@ -1,11 +1,10 @@
 //! Generates programs, and checks that every engine gives each the same output, traps and lines, with a clean heap.
-//!
-//! A seed makes a *batch*: up to a few dozen programs in one source, which share the prelude and a process.
 
+mod batch;
 mod generate;
 pub mod modes;
 mod mutate;
-pub mod outline;
+mod outline;
 mod repair;
 mod sabotage;
 mod shrink;
@@ -16,19 +15,19 @@ use std::path::Path;
 use std::sync::Mutex;
 
 use clap::ValueEnum as _;
-use fastrand::Rng;
 
 use crate::child::{self, Bench};
+pub use batch::Origin;
 use modes::{Options, Verdict};
-
-/// A small batch lets the optimiser see that no code does a thing, and a large one costs less for each program.
-const BATCH_SIZES: [usize; 8] = [1, 2, 4, 16, 24, 32, 32, 32];
 
 #[derive(clap::Args)]
 pub struct Args {
     /// How many programs must run clean
     #[arg(long, default_value_t = 100_000)]
     count: usize,
+    /// Where the programs come from
+    #[arg(long, default_value = "grammar")]
+    from: Origin,
     /// The seed of the first batch
     #[arg(long, default_value_t = 0)]
     seed: u64,
@@ -40,26 +39,6 @@ pub struct Args {
     no_shrink: bool,
     #[command(flatten)]
     options: Options,
-}
-
-pub struct Batch {
-    pub source: String,
-    /// `WO_GC_BUDGET`, with the collector stepping at every chance. Without it the collector keeps its usual pace.
-    budget: Option<u32>,
-}
-
-impl Batch {
-    pub fn new(seed: u64) -> Batch {
-        let mut random = Rng::with_seed(seed);
-        let size = BATCH_SIZES[random.usize(..BATCH_SIZES.len())];
-        let program = |number| {
-            let text = generate::program(&mut random, number);
-            if random.u32(..4) == 0 { mutate::mutate(&mut random, &text) } else { text }
-        };
-        let programs: String = (0..size).map(program).collect();
-        let budget = [Some(1), Some(2), Some(3), Some(7), Some(50), None][random.usize(..6)];
-        Batch { source: [generate::PRELUDE, &programs, &generate::main(size)].concat(), budget }
-    }
 }
 
 #[derive(Default)]
@@ -88,9 +67,9 @@ pub fn fuzz(args: &Args, jobs: usize, failures: &Path) -> bool {
     let work = || {
         let bench = Bench::new();
         while let Some(seed) = next_seed() {
-            let batch = Batch::new(seed);
+            let batch = args.from.batch(seed);
             match examine(&bench, &batch.source, batch.budget, args.options) {
-                (Verdict::Agreed, source) => tally().count(&batch.source, &source),
+                (Verdict::Agreed, source) => tally().count(args.from, &batch.source, &source),
                 (Verdict::Unusable, _) => tally().unusable += 1,
                 (Verdict::Failed { kind, detail }, mut source) => {
                     let budget =
@@ -106,7 +85,11 @@ pub fn fuzz(args: &Args, jobs: usize, failures: &Path) -> bool {
             }
         }
     };
-    std::thread::scope(|scope| (0..jobs).for_each(|_| drop(scope.spawn(work))));
+    std::thread::scope(|scope| {
+        for _ in 0..jobs {
+            child::compiler_thread().spawn_scoped(scope, work).expect("a thread");
+        }
+    });
 
     let Tally { batches, clean, lines, refused_lines, unusable, failures, .. } = *tally();
     println!("{clean} programs ran clean: {lines} lines, after {refused_lines} were refused");
@@ -118,11 +101,11 @@ pub fn fuzz(args: &Args, jobs: usize, failures: &Path) -> bool {
 }
 
 impl Tally {
-    fn count(&mut self, written: &str, repaired: &str) {
+    fn count(&mut self, origin: Origin, written: &str, repaired: &str) {
         const REPORT_EVERY: usize = 10_000;
         let before = self.clean;
-        self.clean += repaired.matches("return program_").count();
-        self.lines += repaired.lines().count() - generate::PRELUDE.lines().count();
+        self.clean += origin.programs_in(repaired);
+        self.lines += repaired.lines().count().saturating_sub(origin.prelude().lines().count());
         self.refused_lines += written.lines().count() - repaired.lines().count();
         if self.clean / REPORT_EVERY > before / REPORT_EVERY {
             println!("{} programs so far", self.clean);

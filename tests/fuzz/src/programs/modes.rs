@@ -56,7 +56,11 @@ pub fn run_all(path: &Path, Options { sabotage, no_native }: Options) {
         let status = compiler::run(image, native, Vec::new());
         println!("status {status}\n{STAGE}{COMPILING}");
     };
-    run(REFERENCE, &compiler::emit(&finish(lowered.clone(), false), true), None);
+    let reference = compiler::emit(&finish(lowered.clone(), false), true);
+    // There is no point in waiting for a program that has used up its share.
+    child::set_caps(child::time_spent(start).as_secs() + SECONDS.div_ceil(SHARES));
+    run(REFERENCE, &reference, None);
+    child::set_caps(SECONDS);
     if child::time_spent(start) > Duration::from_secs(SECONDS) / SHARES as u32 {
         return println!("{STAGE}{TOO_SLOW}");
     }

@@ -3,6 +3,7 @@
 use fastrand::Rng;
 
 use super::outline;
+use crate::edits;
 
 /// Words that may stand in each other's place.
 const ALIKE: [&[&str]; 7] = [
@@ -42,13 +43,12 @@ fn edit(random: &mut Rng, program: &str) -> String {
 
 fn change_a_word(random: &mut Rng, line: &str, program: &str) -> String {
     let is_variable = |word: &str| word.strip_prefix('v').is_some_and(|number| number.parse::<u32>().is_ok());
-    let variables: Vec<&str> =
-        outline::tokens(program).into_iter().filter(|word| is_variable(word)).collect();
+    let variables: Vec<&str> = edits::tokens(program).into_iter().filter(|word| is_variable(word)).collect();
     let choices = |word: &str| {
         let alike = ALIKE.into_iter().find(|words| words.contains(&word));
         if is_variable(word) { Some(&variables[..]) } else { alike }
     };
-    let mut tokens = outline::tokens(line);
+    let mut tokens = edits::tokens(line);
     let changeable: Vec<_> =
         tokens.iter().enumerate().filter_map(|(at, word)| Some((at, choices(word)?))).collect();
     if let Some((at, words)) = random.choice(changeable) {

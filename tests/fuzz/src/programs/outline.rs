@@ -31,17 +31,3 @@ pub fn parent(lines: &[&str], at: usize) -> usize {
 pub fn join<'a>(lines: impl IntoIterator<Item = &'a str>) -> String {
     lines.into_iter().flat_map(|line| [line, "\n"]).collect()
 }
-
-/// Splits text into words and single other characters.
-pub fn tokens(text: &str) -> Vec<&str> {
-    let is_word = |character: char| character.is_alphanumeric() || character == '_';
-    let mut rest = text;
-    let next = || {
-        let first = rest.chars().next()?;
-        let length = rest.find(|character| !is_word(character)).unwrap_or(rest.len()).max(first.len_utf8());
-        let token;
-        (token, rest) = rest.split_at(length);
-        Some(token)
-    };
-    std::iter::from_fn(next).collect()
-}

@@ -61,3 +61,17 @@ fn varint(number: u64) -> Vec<u8> {
     let groups = std::iter::successors(Some(number), |rest| Some(rest >> 7).filter(|&rest| rest != 0));
     groups.map(|rest| (rest & 0x7F) as u8 | if rest > 0x7F { 0x80 } else { 0 }).collect()
 }
+
+/// Splits text into words and single other characters.
+pub fn tokens(text: &str) -> Vec<&str> {
+    let is_word = |character: char| character.is_alphanumeric() || character == '_';
+    let mut rest = text;
+    let next = || {
+        let first = rest.chars().next()?;
+        let length = rest.find(|character| !is_word(character)).unwrap_or(rest.len()).max(first.len_utf8());
+        let token;
+        (token, rest) = rest.split_at(length);
+        Some(token)
+    };
+    std::iter::from_fn(next).collect()
+}

@@ -54,6 +54,7 @@ impl<'a> Checker<'_, 'a> {
             owner.map_or(Role::Variable, Role::Alias)
         };
         let local = self.scope.declare(name, ty, role);
+        self.scope[local].is_alias = self.is_borrowed(&value);
         if let Some(check) = narrowing {
             self.narrow_local(local, check);
         }
@@ -67,20 +68,23 @@ impl<'a> Checker<'_, 'a> {
         Some(self.scope.owner(local))
     }
 
-    /// Whether the value moves, and lies in a place that it cannot move out of.
+    /// Whether the value moves, and may lie in a place that it cannot move out of.
     fn is_borrowed(&self, value: &Expr) -> bool {
-        self.program.types.passing(value.ty) == Passing::Moves
-            && match unconverted(value).kind {
-                ExprKind::Local(local) => match self.scope[local].role {
-                    Role::Param(Mode::Take) | Role::Variable | Role::Narrowed(None) => false,
-                    Role::Param(_)
-                    | Role::Receiver
-                    | Role::Alias(_)
-                    | Role::Lookup(_)
-                    | Role::Narrowed(_) => true,
+        self.moves(value)
+            && match &unconverted(value).kind {
+                ExprKind::Local(local) => match self.scope[*local].role {
+                    Role::Param(mode) => mode != Mode::Take,
+                    Role::Receiver => true,
+                    _ => self.scope[*local].is_alias,
                 },
+                ExprKind::Coalesce(operands) => operands.iter().any(|operand| self.is_borrowed(operand)),
                 _ => is_place(value),
             }
+    }
+
+    /// A `@gc` object that is only now becoming an interface is still copied.
+    fn moves(&self, value: &Expr) -> bool {
+        self.program.types.passing(unconverted(value).ty) == Passing::Moves
     }
 
     /// Writes through `local` may now reach whichever place `value` stands for.
@@ -93,7 +97,7 @@ impl<'a> Checker<'_, 'a> {
         };
         for (source, unfit) in self.sources(value) {
             self.note_use(source, overwrite, Some((callee, local)), source.span);
-            if let Some(overwrite) = unfit.filter(|_| self.is_borrowed(source))
+            if let Some(overwrite) = unfit.filter(|_| self.scope[local].is_alias && self.moves(source))
                 && let Some(write) = self.ask(Question { callee, local, fields: Fields::new(), overwrite })
             {
                 self.report(self.replaced_as_other_type(source, value.ty, write));

@@ -1,6 +1,6 @@
 //! `while`, `do` and `for`, and `break` and `continue`.
 
-use wo_format::types::{Type, TypeId};
+use wo_format::types::{Passing, Type, TypeId};
 use wo_syntax::{Code, Diagnostic, Span, ast};
 
 use super::Checker;
@@ -146,6 +146,7 @@ impl<'a> Checker<'_, 'a> {
     pub(super) fn bind_part(&mut self, name: ast::Name<'a>, ty: TypeId, subject: Option<&Expr>) -> LocalId {
         let local = self.scope.declare(name, ty, Role::Variable);
         if let Some(subject) = subject {
+            self.scope[local].is_alias = self.program.types.passing(ty) == Passing::Moves;
             self.scope[local].role =
                 Role::Alias(self.aliased_owner(subject).or(super::places::root(subject)).unwrap_or(local));
         }

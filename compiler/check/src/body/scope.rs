@@ -27,6 +27,8 @@ pub struct Binding<'a> {
     pub ty: TypeId,
     pub span: Span,
     pub role: Role,
+    /// See [`Local::is_alias`].
+    pub is_alias: bool,
 }
 
 #[derive(Default)]
@@ -40,7 +42,7 @@ pub struct Scope<'a> {
 impl<'a> Scope<'a> {
     pub fn declare(&mut self, name: ast::Name<'a>, ty: TypeId, role: Role) -> LocalId {
         let local = LocalId::new(self.bindings.len());
-        self.bindings.push(Binding { name: name.text, ty, span: name.span, role });
+        self.bindings.push(Binding { name: name.text, ty, span: name.span, role, is_alias: false });
         self.hidden.push((name.text, self.visible.insert(name.text, local)));
         local
     }
@@ -90,7 +92,8 @@ impl<'a> Scope<'a> {
     }
 
     pub fn into_locals(self) -> Vec<Local> {
-        let local = |Binding { name, ty, span, .. }| Local { name: Box::from(name), ty, span };
+        let local =
+            |Binding { name, ty, span, is_alias, .. }| Local { name: Box::from(name), ty, span, is_alias };
         self.bindings.into_iter().map(local).collect()
     }
 }

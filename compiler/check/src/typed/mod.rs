@@ -89,6 +89,8 @@ pub struct Local {
     pub ty: TypeId,
     /// The name where it is declared.
     pub span: Span,
+    /// It points at a place, and owns nothing. No parameter is one.
+    pub is_alias: bool,
 }
 
 /// An interface's methods, and the functions behind them.

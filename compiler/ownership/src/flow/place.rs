@@ -145,17 +145,13 @@ impl<'a> Recorder<'a, '_> {
         }
     }
 
-    /// Whether a name that is given this value becomes, or stays, an alias. A `let` moves an owned local instead.
-    pub(super) fn is_borrowed(&self, value: &Expr, also_owned_locals: bool) -> bool {
+    /// Whether an alias can be pointed at this value.
+    pub(super) fn can_be_aliased(&self, value: &Expr) -> bool {
         let inner = shape::unconverted(self.types, value);
-        shape::moves(self.types, inner)
-            && match &inner.kind {
-                ExprKind::Local(local) => also_owned_locals || self.facts[*local].role != Role::Owned,
-                ExprKind::Coalesce(operands) => {
-                    operands.iter().any(|operand| self.is_borrowed(operand, also_owned_locals))
-                }
-                _ => shape::container(inner).is_some(),
-            }
+        match shape::alternatives(self.types, inner) {
+            Some(operands) => operands.iter().any(|operand| self.can_be_aliased(operand)),
+            None => shape::moves(self.types, inner) && shape::is_place(self.types, inner),
+        }
     }
 
     pub(super) fn unnamed_alias(&mut self, value: &'a Expr, is_loop: bool) -> LocalId {

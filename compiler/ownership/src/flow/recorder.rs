@@ -48,6 +48,7 @@ pub fn record<'a>(
 ) -> (Flow<'a>, Facts) {
     let variables = function.locals.iter().enumerate().map(|(position, local)| {
         let role = match function.params.get(position) {
+            None if local.is_alias => Role::Alias,
             Some(_) if position == 0 && matches!(function.kind, FunctionKind::Method(_)) => Role::Receiver,
             Some(Mode::Borrow) => Role::Shared,
             Some(Mode::Mut) => Role::Mut,

@@ -30,7 +30,7 @@ impl<'a> Recorder<'a, '_> {
 
     fn stmt(&mut self, stmt: &'a Stmt) {
         match &stmt.kind {
-            StmtKind::Let { local, value } if self.is_borrowed(value, false) => {
+            StmtKind::Let { local, value } if self.facts[*local].role == Role::Alias => {
                 self.declare(*local, Role::Alias);
                 self.point(*local, value, false);
             }
@@ -117,7 +117,7 @@ impl<'a> Recorder<'a, '_> {
     fn assign_variable(&mut self, local: LocalId, place: &'a Expr, value: &'a Expr, span: Span) {
         let role = self.facts[local].role;
         if role == Role::Alias {
-            if self.is_borrowed(value, true) || matches!(value.kind, ExprKind::Nil) {
+            if self.can_be_aliased(value) || matches!(value.kind, ExprKind::Nil) {
                 self.facts.repoints = true;
                 self.change(local);
                 self.point(local, value, false);

@@ -15,6 +15,8 @@ pub(super) struct Literal {
     /// How many diagnostics came before it.
     first_diagnostic: usize,
     starts_line: bool,
+    /// Whether tokens were being kept where it opened. A directive in a hole can change that.
+    was_active: bool,
     hole: Option<Hole>,
 }
 
@@ -37,6 +39,7 @@ impl Lexer<'_> {
             first_token: self.lexed.tokens.len(),
             first_diagnostic: self.diagnostics.len(),
             starts_line: self.starts_line,
+            was_active: self.is_active(),
             hole: None,
         });
         self.take(Kind::TextOpen, quote_length);
@@ -92,9 +95,11 @@ impl Lexer<'_> {
         let still_open = self.literals.iter().rposition(|literal| literal.is_raw && !at_end);
         let Some(literal) = self.literals.drain(still_open.map_or(0, |raw| raw + 1)..).next() else { return };
         self.lexed.tokens.truncate(literal.first_token);
-        self.diagnostics.truncate(literal.first_diagnostic);
+        // A directive has had its effect, so what was wrong with it still stands.
+        let inside = self.diagnostics.split_off(literal.first_diagnostic);
+        self.diagnostics.extend(inside.into_iter().filter(|error| error.code == Code::MisusedDirective));
         self.starts_line = literal.starts_line;
-        self.lexed.damaged |= literal.is_raw;
+        self.lexed.damaged |= literal.is_raw || literal.was_active != self.is_active();
 
         let quote = &self.text[literal.quote.range()];
         let diagnostic = match literal.hole {
@@ -120,7 +125,9 @@ impl Lexer<'_> {
                 .help(format!("close it with `{quote}`; for several lines write `\\n`, or use backticks"))
             }
         };
-        self.report(diagnostic);
+        if literal.was_active || self.is_active() {
+            self.diagnostics.push(diagnostic);
+        }
         self.push(Kind::Error, literal.quote.start as usize);
     }
 

@@ -88,6 +88,22 @@ fn values_that_live_round_a_loop_and_into_a_handler() {
     }
 }
 
+/// Each trap loses a different set of them, so machine code keeps a ledger.
+#[test]
+fn values_that_move_one_by_one_between_traps() {
+    const COUNT: usize = 1_000;
+    let lets = each(COUNT, |n| format!("let x{n} = [{n}]\n"));
+    let moves = each(COUNT, |n| format!("push(all, x{n})\nsum += 0 / (stop - {n})\n"));
+    let body = format!(
+        "for stop in [1, 500, {COUNT}, zero] {{\nlet all: multi multi Int = []\nlet sum = 0\n\
+         try {{\n{lets}{moves}}} catch {{ sum = -1 }}\nprint(\"${{len(all)}} ${{sum}}\")\n}}"
+    );
+    let (folder, expected) = (program("", &body), format!("1 -1\n500 -1\n{COUNT} -1\n{COUNT} 0\n"));
+    for engine in crate::folder::ENGINES {
+        folder.woc(&["run", "--audit", "--engine", engine]).prints(&expected);
+    }
+}
+
 #[test]
 fn many_narrowed_fields_across_many_calls() {
     const COUNT: usize = 3_000;

@@ -191,15 +191,16 @@ impl Writer<'_> {
         let shared = self.plan.program.types.passing(ty) == Passing::Shared;
         let Some(words) = pooled_words(shared, slots) else { return };
         let (otherwise, runtime) = (self.cold_block(), self.runtime());
-        if self.plan.graph.is_cyclic(ty) {
-            let allowance = self.load(runtime, layout::ALLOWANCE_OFFSET);
+        let allowance = self.plan.graph.is_cyclic(ty).then(|| self.load(runtime, layout::ALLOWANCE_OFFSET));
+        if let Some(allowance) = allowance {
             let is_spent = self.compare(IntCC::SignedLessThanOrEqual, allowance, 0);
             self.branch_if(is_spent, otherwise, &[]);
-            // If the list is empty too, the runtime charges again, which only brings the collector's turn nearer.
+        }
+        let object = self.pop_cell(runtime, words, otherwise);
+        if let Some(allowance) = allowance {
             let rest = self.ins().iadd_imm_s(allowance, -1);
             self.store(rest, runtime, layout::ALLOWANCE_OFFSET);
         }
-        let object = self.pop_cell(runtime, words, otherwise);
         let header = self.int(i64::from(ty.0) | i64::from(variant) << 32);
         self.store(header, object, layout::TYPE_OFFSET);
         if shared {

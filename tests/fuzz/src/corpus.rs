@@ -49,15 +49,25 @@ impl Corpus {
         Corpus(texts.filter(|text| text.len() < LARGEST_PROGRAM).collect())
     }
 
+    /// An edit to a comment would give the same program again.
+    pub fn without_comments(self) -> Corpus {
+        let code = |line: &str| format!("{}\n", line.split_once("-- ").map_or(line, |(code, _)| code));
+        Corpus(self.0.iter().map(|text| text.lines().map(code).collect()).collect())
+    }
+
     pub fn mutant(&self, random: &mut Rng) -> String {
         let mut text = self.0[random.usize(..self.0.len())].clone();
         for _ in 0..edits::edit_count(random) {
             let donor = &self.0[random.usize(..self.0.len())];
             let lines = |text| str::split_inclusive(text, '\n').collect();
-            let (mut pieces, donated): (Vec<&str>, Vec<&str>) = match random.u32(..8) {
+            let (mut pieces, donated): (Vec<&str>, Vec<&str>) = match random.u32(..9) {
                 0 => (tokens(&text), vec![ODD_WORDS[random.usize(..ODD_WORDS.len())]]),
                 1 | 2 => (tokens(&text), tokens(donor)),
                 3 | 4 => (lines(&text), lines(donor)),
+                5 => {
+                    text = change_a_type(random, &text);
+                    continue;
+                }
                 _ => {
                     text = change_a_word(random, &text, donor);
                     continue;
@@ -84,4 +94,26 @@ fn change_a_word(random: &mut Rng, text: &str, donor: &str) -> String {
         words[at] = random.choice(alike).unwrap_or_default();
     }
     words.concat()
+}
+
+/// Makes a type optional or required, or changes how a parameter is passed. The checkers' rules are at their edges there.
+fn change_a_type(random: &mut Rng, text: &str) -> String {
+    const CHANGES: [(&str, &str); 9] = [
+        ("?", ""),
+        (": ", ": ?"),
+        ("multi ", "multi ?"),
+        ("mut ", ""),
+        ("mut ", "take "),
+        ("take ", ""),
+        ("take ", "mut "),
+        ("@gc ", ""),
+        ("class ", "@gc class "),
+    ];
+    let places = |(old, new)| text.match_indices(old).map(move |(at, old)| (at..at + old.len(), new));
+    let places: Vec<_> = CHANGES.into_iter().flat_map(places).collect();
+    let mut text = text.to_owned();
+    if let Some((range, new)) = random.choice(places) {
+        text.replace_range(range, new);
+    }
+    text
 }

@@ -43,7 +43,8 @@ impl Translator<'_, '_> {
                 self.write(slot, word);
             }
             Op::Cell(content) => {
-                let slot = self.writer.word_slot();
+                let in_ledger = inst.result.and_then(|cell| self.ledger.slot(cell));
+                let slot = in_ledger.unwrap_or_else(|| self.writer.word_slot());
                 let word = self.natural(content);
                 self.writer.ins().stack_store(I64, word, slot, 0);
                 self.cells.extend(inst.result.map(|cell| (cell, slot)));

@@ -2,6 +2,7 @@
 
 mod arithmetic;
 mod builtins;
+mod ledger;
 mod memory;
 mod texts;
 mod traps;
@@ -19,14 +20,17 @@ use wo_ir::{
 
 use crate::plan::{Symbol, register_type};
 use crate::writer::Writer;
+use ledger::Ledger;
 
 pub fn function(writer: &mut Writer, id: FunctionId) {
     let plan = writer.plan;
     let function = &plan.program.functions[id.index()];
     let unwinds = plan.unwinds(Symbol::Function(id));
     let frees_on_traps = unwinds || function.blocks.iter().any(|block| block.handler.is_some());
+    let (types, held) = (&plan.program.types, frees_on_traps.then(|| Held::new(function)));
     let mut translator = Translator {
-        types: &plan.program.types,
+        types,
+        ledger: held.as_ref().map_or_default(|held| Ledger::new(writer, types, function, held)),
         function,
         unwinds,
         blocks: function.block_ids().map(|_| writer.block()).collect(),
@@ -37,7 +41,7 @@ pub fn function(writer: &mut Writer, id: FunctionId) {
         loops: Loops::new(function, &Cfg::new(function)),
         is_hot: false,
         cells: FxHashMap::default(),
-        held: frees_on_traps.then(|| Held::new(function)),
+        held,
         at_risk: Vec::new(),
         handler: None,
         site: None,
@@ -70,6 +74,7 @@ struct Translator<'a, 'w> {
     handler: Option<BlockId>,
     site: Option<SiteId>,
     landings: traps::Landings,
+    ledger: Ledger,
 }
 
 impl Translator<'_, '_> {
@@ -77,6 +82,7 @@ impl Translator<'_, '_> {
         for (parameter, &word) in self.function.parameters().iter().zip(&self.writer.parameters) {
             self.values[parameter.index()] = Some(word);
         }
+        self.open_ledger();
         self.function.parameters().iter().for_each(|&parameter| self.send_home(parameter));
         for (block, &translated) in self.function.blocks.iter().zip(&self.blocks).skip(1) {
             for &parameter in &block.parameters {
@@ -120,17 +126,29 @@ impl Translator<'_, '_> {
                 });
             }
             self.site = Some(inst.site);
+            // As in `Held::step`: what can trap has consumed its operands by then, unless it is an allocation.
+            let consumes_first = inst.op.may_trap(function) && !matches!(inst.op, Op::New { .. });
+            if consumes_first {
+                inst.op.for_each_consumed(|value| self.strike_off(value));
+            }
             if let (Some(word), Some(result)) = (self.inst(inst), inst.result) {
                 self.values[result.index()] =
                     Some(self.writer.coerce(word, register_type(function.ty(result))));
                 self.send_home(result);
             }
+            if !consumes_first {
+                inst.op.for_each_consumed(|value| self.strike_off(value));
+            }
         }
+        function[block].terminator.for_each_consumed(function, |value| self.strike_off(value));
         self.terminator(&function[block].terminator);
     }
 
+    /// Stores a value that has just been defined wherever the frame has a slot for it.
     fn send_home(&mut self, value: Value) {
-        if let (Some(&home), Some(word)) = (self.homes.get(&value), self.values[value.index()]) {
+        let Some(word) = self.values[value.index()] else { return };
+        self.enter_in_ledger(value, word);
+        if let Some(&home) = self.homes.get(&value) {
             self.writer.ins().stack_store(I64, word, home, 0);
             self.conditions.remove(&value);
         }
@@ -250,6 +268,7 @@ impl Translator<'_, '_> {
             // A constant would be made ready before the branch, and so on the other path too.
             Terminator::Jump(target, arguments)
                 if function[block].insts.is_empty()
+                    && !self.ledger.is_kept()
                     && !arguments.iter().any(|&value| function.is_constant(value)) =>
             {
                 self.edge(*target, arguments)

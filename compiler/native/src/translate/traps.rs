@@ -7,9 +7,10 @@ use cranelift_codegen::ir::{self, Block, InstBuilder, SourceLoc};
 use rustc_hash::FxHashMap;
 use wo_format::machine::{Failure, Service, offset};
 use wo_format::types::{Type, TypeId};
-use wo_ir::Value;
+use wo_ir::{BlockId, Value};
 
 use super::Translator;
+use super::ledger::CROWD;
 use crate::link::CallSite;
 use crate::writer::Writer;
 
@@ -18,8 +19,6 @@ use crate::writer::Writer;
 pub struct Landings {
     exit: Option<Block>,
     by_rest: FxHashMap<(Value, Block), Block>,
-    /// The chain that was last asked for, from its end. The next is mostly the same, and is then not looked up again.
-    latest: Vec<(Value, Block, Block)>,
     /// In the order in which they were asked for: block, value, next block.
     unwritten: Vec<(Block, Value, Block)>,
 }
@@ -62,33 +61,42 @@ impl Translator<'_, '_> {
         }
     }
 
+    /// Where a trap of the current instruction goes to release what it loses.
     fn landing(&mut self) -> Block {
-        let (mut next, kept) = match (self.handler, &self.held) {
-            (Some(handler), Some(held)) => (self.blocks[handler.index()], held.at_entry(handler)),
-            _ => (*self.landings.exit.get_or_insert_with(|| self.writer.cold_block()), &[][..]),
+        let kept = match (self.handler, &self.held) {
+            (Some(handler), Some(held)) => held.at_entry(handler),
+            _ => &[],
         };
-        let is_claim = |value: Value| {
-            let ty = self.function.ty(value);
-            ty == TypeId::ACCESS || self.types[ty] == Type::Cell(TypeId::ACCESS)
-        };
+        if self.at_risk.len() > kept.len() + CROWD {
+            return self.ledger.sweep(self.writer, self.handler);
+        }
         let mut lost: Vec<Value> =
             self.at_risk.iter().copied().filter(|value| kept.binary_search(value).is_err()).collect();
-        // The chain is built from its end, and a claim has to go before the object that it marks.
-        lost.sort_by_key(|&value| is_claim(value));
-        let Landings { by_rest, latest, unwritten, .. } = &mut self.landings;
-        for (position, value) in lost.into_iter().enumerate() {
-            if latest.get(position).is_none_or(|&(released, rest, _)| (released, rest) != (value, next)) {
-                let block = *by_rest.entry((value, next)).or_insert_with(|| {
-                    let block = self.writer.cold_block();
-                    unwritten.push((block, value, next));
-                    block
-                });
-                latest.truncate(position);
-                latest.push((value, next, block));
-            }
-            next = latest[position].2;
+        // The chain is built from its end.
+        lost.sort_by_key(|&value| self.is_claim(value));
+        let mut next = self.after_releasing(self.handler);
+        for value in lost {
+            next = *self.landings.by_rest.entry((value, next)).or_insert_with(|| {
+                let block = self.writer.cold_block();
+                self.landings.unwritten.push((block, value, next));
+                block
+            });
         }
         next
+    }
+
+    /// A claim has to be released before the object that it marks.
+    pub(super) fn is_claim(&self, value: Value) -> bool {
+        let ty = self.function.ty(value);
+        ty == TypeId::ACCESS || self.types[ty] == Type::Cell(TypeId::ACCESS)
+    }
+
+    /// The handler, or else the way out of the function.
+    pub(super) fn after_releasing(&mut self, handler: Option<BlockId>) -> Block {
+        match handler {
+            Some(handler) => self.blocks[handler.index()],
+            None => *self.landings.exit.get_or_insert_with(|| self.writer.cold_block()),
+        }
     }
 
     pub(super) fn write_landings(&mut self) {
@@ -97,8 +105,10 @@ impl Translator<'_, '_> {
             if let Some((word, _)) = self.word_to_release(value) {
                 self.writer.call_runtime_rarely(offset::service(Service::Release), &[word]);
             }
+            self.strike_off(value);
             self.writer.ins().jump(next, &[]);
         }
+        self.write_sweeps();
         if let Some(exit) = self.landings.exit {
             self.writer.builder.switch_to_block(exit);
             self.leave(None, true);

@@ -14,8 +14,8 @@ use crate::edits::tokens;
 const BATCH_SIZES: [usize; 8] = [1, 2, 4, 16, 24, 32, 32, 32];
 const BUDGETS: [Option<u32>; 6] = [Some(1), Some(2), Some(3), Some(7), Some(50), None];
 
-/// A mutant that names one of these modules could change the machine, or answer differently in each mode.
-const WORLDLY_MODULES: [&str; 7] = ["assets", "env", "fs", "io", "net", "proc", "time"];
+/// A mutant that names one of these could change the machine, or answer differently in each mode.
+const WORLDLY_NAMES: [&str; 8] = ["assets", "env", "fs", "io", "net", "proc", "random", "time"];
 /// Corpus programs call `now` for a value that the optimiser cannot know. This is one that never changes.
 const STOPPED_CLOCK: &str = "fn noon() -> Int { return parse_int(\"1700000000000\") ?? 0 }\n";
 
@@ -70,14 +70,15 @@ fn generated_programs(random: &mut Rng) -> String {
 
 /// Repairing a small program would leave little of it, so this waits for a mutant that compiles as it is.
 fn harmless_mutant(random: &mut Rng) -> String {
-    static CORPUS: LazyLock<Corpus> = LazyLock::new(Corpus::new);
+    static CORPUS: LazyLock<Corpus> = LazyLock::new(|| Corpus::new().without_comments());
     loop {
         let mutant = CORPUS.mutant(random);
         let words = tokens(&mutant);
-        let is_harmless = !words.iter().any(|word| WORLDLY_MODULES.contains(word));
+        let is_harmless = !words.iter().any(|word| WORLDLY_NAMES.contains(word));
         let text: String = words.into_iter().map(|word| if word == "now" { "noon" } else { word }).collect();
         let compiles = || compiler::lower(&Sources::single(&[STOPPED_CLOCK, &text].concat())).0.is_some();
-        if is_harmless && !CORPUS.0.contains(&mutant) && compiles() {
+        let is_new = || !CORPUS.0.iter().any(|old| old.split_whitespace().eq(mutant.split_whitespace()));
+        if is_harmless && compiles() && is_new() {
             return text;
         }
     }

@@ -3,16 +3,18 @@
 use anyhow::Result;
 use xshell::{Shell, cmd};
 
+const LONG_RUNS: [&str; 3] = ["programs", "programs --from corpus --count 20000", "parsers"];
+
 #[derive(clap::Args)]
 pub struct Args {
-    /// One command for wo-fuzz, such as `programs --seed 7` [default: `programs`, then `parsers`]
+    /// One command for wo-fuzz, such as `programs --seed 7` [default: programs, mutants, then parsers]
     #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
     command: Vec<String>,
 }
 
 pub fn run(shell: &Shell, Args { command }: Args) -> Result<()> {
     let commands = if command.is_empty() {
-        vec![vec!["programs".into()], vec!["parsers".into()]]
+        LONG_RUNS.map(|run| run.split(' ').map(String::from).collect()).into()
     } else {
         vec![command]
     };

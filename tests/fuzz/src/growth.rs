@@ -19,11 +19,21 @@ const LEAST_MILLISECONDS: f64 = 60.0;
 
 const SHAPES: &str = include_str!("growth.txt");
 
-fn shapes() -> impl Iterator<Item = (&'static str, usize, &'static str)> {
+struct Shape {
+    name: &'static str,
+    size: usize,
+    /// A phase that is known to be quadratic on it. That is shown, and fails nothing.
+    quadratic: Option<&'static str>,
+    template: &'static str,
+}
+
+fn shapes() -> impl Iterator<Item = Shape> {
     SHAPES.split("\n== ").skip(1).map(|shape| {
         let (header, template) = shape.split_once('\n').expect("a shape has a template");
-        let (name, size) = header.split_once(' ').expect("a shape has a size");
-        (name, size.parse().expect("a size is a number"), template)
+        let mut words = header.split(' ');
+        let name = words.next().expect("a shape has a name");
+        let size = words.next().and_then(|size| size.parse().ok()).expect("a shape has a size");
+        Shape { name, size, quadratic: words.next(), template }
     })
 }
 
@@ -41,29 +51,41 @@ fn expand(template: &str, size: usize) -> String {
 pub fn check(names: &[String]) -> bool {
     let bench = child::Bench::new();
     println!("{:24}{:>7}  {}", "shape", "size", PHASES.map(|phase| format!("{phase:>16}")).concat());
-    let wanted = shapes().filter(|(name, ..)| names.is_empty() || names.iter().any(|wanted| wanted == name));
-    let faulty = wanted.filter(|&(name, size, template)| {
-        let measure = |size| {
-            let path = bench.input(expand(template, size).as_bytes());
-            let ending = bench.run(|command| command.arg("phases").arg(path));
-            let times: Result<Vec<f64>, _> = ending.output.lines().map(str::parse).collect();
-            times
-                .ok()
-                .filter(|_| ending.status.success())
-                .ok_or_else(|| format!("{} after {:?}", ending.status, ending.output))
+    let wanted = shapes().filter(|shape| names.is_empty() || names.iter().any(|name| name == shape.name));
+    let faulty = wanted.filter(|shape| {
+        let (row, is_faulty) = shape.judge(&bench).unwrap_or_else(|why| (why, true));
+        let remark = match shape.quadratic {
+            _ if is_faulty => "  <- fault".into(),
+            Some(phase) => format!("  <- {phase} is quadratic"),
+            None => String::new(),
         };
-        let (row, is_faulty) = match measure(size / FACTOR).and_then(|small| Ok((small, measure(size)?))) {
-            Ok((small, large)) => {
-                let phases = || large.iter().zip(&small).map(|(large, small)| (*large, large / small));
-                let cells = phases().map(|(time, ratio)| format!("{time:7.0} ms x{ratio:<4.1}")).collect();
-                (cells, phases().any(|(time, ratio)| time > LEAST_MILLISECONDS && ratio > WORST_RATIO))
-            }
-            Err(why) => (why, true),
-        };
-        println!("{name:24}{size:7}  {row}{}", if is_faulty { "  <- fault" } else { "" });
+        println!("{:24}{:7}  {row}{remark}", shape.name, shape.size);
         is_faulty
     });
     faulty.count() == 0
+}
+
+impl Shape {
+    /// Its row of the table, and whether any phase grew too fast.
+    fn judge(&self, bench: &child::Bench) -> Result<(String, bool), String> {
+        let (small, large) = (self.measure(bench, self.size / FACTOR)?, self.measure(bench, self.size)?);
+        let (mut row, mut is_faulty) = (String::new(), false);
+        for ((phase, small), large) in PHASES.into_iter().zip(small).zip(large) {
+            let ratio = large / small;
+            row += &format!("{large:7.0} ms x{ratio:<4.1}");
+            is_faulty |= large > LEAST_MILLISECONDS && ratio > WORST_RATIO && self.quadratic != Some(phase);
+        }
+        Ok((row, is_faulty))
+    }
+
+    /// The milliseconds of each phase.
+    fn measure(&self, bench: &child::Bench, size: usize) -> Result<Vec<f64>, String> {
+        let path = bench.input(expand(self.template, size).as_bytes());
+        let ending = bench.run(|command| command.arg("phases").arg(path));
+        let times: Result<Vec<f64>, _> = ending.output.lines().map(str::parse).collect();
+        let times = times.ok().filter(|_| ending.status.success());
+        times.ok_or_else(|| format!("{} after {:?}", ending.status, ending.output))
+    }
 }
 
 /// The child's side: it prints the milliseconds of processor time that each phase takes, with the verifiers off.

@@ -231,12 +231,13 @@ impl<'a> Checker<'_, 'a> {
             _ => self.can_be_on_path(place.ty),
         };
         if concerns_callers {
-            self.note_use(
-                &place,
-                if narrowing.is_some() { Overwrite::NotNil } else { Overwrite::Anything },
-                None,
-                span,
-            );
+            let overwrite = match narrowing {
+                Some(NilCheck::Proved) => Overwrite::NotNil,
+                // A narrowing that may be stale copies nil unchecked. A field is optional, and can hold that.
+                Some(_) if !matches!(place.kind, ExprKind::Local(_)) => Overwrite::NotNil,
+                _ => Overwrite::Anything,
+            };
+            self.note_use(&place, overwrite, None, span);
         }
         StmtKind::Assign { place, value }
     }

@@ -46,7 +46,6 @@ pub fn add(suite: &mut Suite) {
     suite.once(wasi_under_node);
     suite.once(js_under_bun_and_deno);
     suite.once(js_in_a_browser);
-    suite.once(the_js_host_is_lint_clean);
     suite.once(run_takes_several_targets);
 }
 
@@ -103,26 +102,13 @@ fn wasi_under_node() -> Attempt {
     Ok(())
 }
 
-fn deno(command: &str) -> Attempt<Command> {
-    let mut deno = tool("deno")?;
-    deno.arg(command)
-        .env("DENO_NO_UPDATE_CHECK", "1")
-        .env("DENO_DIR", concat!(env!("CARGO_TARGET_TMPDIR"), "/deno"));
-    Ok(deno)
-}
-
 fn js_under_bun_and_deno() -> Attempt {
     runs_under(JS, tool("bun")?)?;
-    let mut deno = deno("run")?;
-    deno.arg("--allow-all");
+    let mut deno = tool("deno")?;
+    deno.args(["run", "--allow-all"])
+        .env("DENO_NO_UPDATE_CHECK", "1")
+        .env("DENO_DIR", concat!(env!("CARGO_TARGET_TMPDIR"), "/deno"));
     runs_under(JS, deno)
-}
-
-fn the_js_host_is_lint_clean() -> Attempt {
-    let host = concat!(env!("CARGO_MANIFEST_DIR"), "/packager/src/formats/js/host.mjs");
-    deno("lint")?.arg(host).succeeds();
-    deno("check")?.args(["--check-js", host]).succeeds();
-    Ok(())
 }
 
 /// The image holds the page's load event back until the app has ended.

@@ -18,7 +18,7 @@ const node = globalThis.process?.versions?.node ? globalThis.process : undefined
 let memory;
 const view = () => new DataView(memory.buffer);
 /** @type {(at: number, length: number) => Uint8Array<ArrayBuffer>} */
-const bytes = (at, length) => new Uint8Array(/** @type {ArrayBuffer} */ (memory.buffer), at, length);
+const bytes = (at, length) => new Uint8Array(memory.buffer, at, length);
 /** @type {(at: number) => number} */
 const get32 = (at) => view().getUint32(at, true);
 /** @type {(at: number, value: number) => void} */
@@ -228,8 +228,8 @@ const commonCalls = {
 };
 
 /** @param {string} encoded The WebAssembly module, in base64. */
-// deno-lint-ignore no-unused-vars -- the packager appends the call
-async function start(encoded) { // oxlint-disable-line no-unused-vars
+// oxlint-disable-next-line no-unused-vars -- the packager appends the call
+async function start(encoded) {
   const host = node ? await systemHost(node) : browserHost();
   const calls = { ...commonCalls, ...host.calls, ...textListCalls("args", host.args), ...textListCalls("environ", host.environment) };
   /** @type {(name: string) => (...args: (number | bigint)[]) => number} */

@@ -7,8 +7,9 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use xshell::{Cmd, Shell, cmd};
 
-use crate::demo::{App, release_woc, require_expected};
-use crate::test::passing;
+use crate::compile::release_woc;
+use crate::example::{App, require_expected};
+use crate::tally::passing;
 
 const LONGEST_BUILD: Duration = Duration::from_millis(100);
 const TIMED_BUILDS: usize = 11;

@@ -3,11 +3,14 @@
 mod accept;
 #[cfg(target_os = "linux")]
 mod bench;
+mod compile;
 mod demo;
 mod dist;
+mod example;
 mod fuzz;
 mod lint;
 mod stubs;
+mod tally;
 mod test;
 mod tools;
 

@@ -144,7 +144,7 @@ pub fn rust_sources(shell: &Shell) -> Result<PathBuf> {
 }
 
 /// Runs `installer` on a new `target/tools/NAME`, unless that already holds exactly `pins`.
-pub fn install(
+fn install(
     shell: &Shell,
     name: &str,
     pins: &[&str],

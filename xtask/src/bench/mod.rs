@@ -19,7 +19,7 @@ use clap::ValueEnum;
 use wo_format::Target;
 use xshell::Shell;
 
-use crate::demo::release_woc;
+use crate::compile::release_woc;
 use crate::stubs;
 use contender::{Contender, Toolchains};
 use measure::Program;

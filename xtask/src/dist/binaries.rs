@@ -6,7 +6,8 @@ use anyhow::{Context, Result};
 use wo_format::Target;
 use xshell::Shell;
 
-use crate::stubs::{self, Binary};
+use crate::compile::{Binary, cross_build};
+use crate::stubs;
 
 /// `out-dir` in `dist/dist.toml`.
 const DIRECTORY: &str = "target/dist-binaries";
@@ -21,7 +22,7 @@ pub fn run(shell: &Shell) -> Result<()> {
     let stubs =
         shell.current_dir().join(shell.var_os("WO_STUBS").map_or(stubs::DIRECTORY.into(), PathBuf::from));
 
-    let bare = stubs::cross_build(shell, &WOC, target)?;
+    let bare = cross_build(shell, &WOC, target)?;
     let directory = shell.create_dir(DIRECTORY)?;
     let output = |name: &str| directory.join(format!("{name}{}", target.suffix()));
     shell.copy_file(stubs.join(target.stub_file_name()), output("wovm"))?;

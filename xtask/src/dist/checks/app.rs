@@ -11,8 +11,8 @@ use wo_packager::{Artifact, runner};
 
 use super::Candidate;
 use super::machine::{Ran, output, run};
-use crate::demo::{EXAMPLE, require_expected};
 use crate::dist::table::Row;
+use crate::example::{EXAMPLE, require_expected};
 
 /// Where in the trailer the middle of each field is.
 const LENGTH_FIELD: usize = 24;

@@ -10,8 +10,8 @@ use wo_packager::runner;
 
 use super::Candidate;
 use super::machine::output;
-use crate::demo::require_expected;
 use crate::dist::table::{Row, Table};
+use crate::example::require_expected;
 
 const COLUMNS: &[&str] = &[
     "unpack",

@@ -58,7 +58,7 @@ pub fn run(command: &mut Command) -> Result<Ran> {
         let mut bytes = Vec::new();
         file.rewind()?;
         file.read_to_end(&mut bytes)?;
-        Ok(String::from_utf8_lossy(&bytes).into_owned())
+        Ok(String::from_utf8_lossy_owned(bytes))
     });
     Ok(Ran { status, stdout: stdout?, stderr: stderr? })
 }

@@ -15,7 +15,7 @@ use wo_packager::release::Product;
 use xshell::{Shell, TempDir, cmd};
 
 use super::Progress;
-use crate::demo::release_woc;
+use crate::compile::release_woc;
 use machine::Machine;
 
 struct Candidate<'a> {

@@ -10,7 +10,7 @@ use xshell::cmd;
 
 use super::Candidate;
 use crate::dist::table::{Row, Table};
-use crate::test::passing;
+use crate::tally::passing;
 
 const COLUMNS: &[&str] = &["build", "verify", "run", "trailer", "payload", "length", "conformance", "corpus"];
 

@@ -6,17 +6,7 @@ use wo_format::Target;
 use crate::assets::PackedAssets;
 use crate::formats::{self, Job};
 use crate::payload::PendingPayload;
-use crate::{Mode, Outputs, Result, Stub, WindowsDetails};
-
-/// How the payload is attached to an ELF stub. Every other format has only the first.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Layout {
-    /// In a section that the system loads.
-    #[default]
-    Section,
-    /// After the end of the stub, with no header changed.
-    Append,
-}
+use crate::{Layout, Mode, Outputs, Result, Stub, WindowsDetails};
 
 /// Everything that goes into one executable, apart from the stub.
 pub struct App<'a> {
@@ -33,7 +23,8 @@ impl App<'_> {
     /// Writes the app as one of `outputs`, to appear at `path` when they are committed.
     pub fn write<'o>(&self, stub: &Stub, path: &Path, outputs: &'o mut Outputs) -> Result<&'o mut File> {
         let job = Job {
-            stub,
+            stub: &stub.executable,
+            origin: &stub.origin,
             payload: &PendingPayload::new(Some(self.image), self.native, self.assets),
             name: self.name,
             target: self.target,

@@ -1,34 +1,14 @@
 //! A built file, read back without running it.
 
-use std::fs;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use wo_format::Os;
 use wo_format::payload::{Attachment, Damage, Hash, Marker, Payload, sha256};
-use wo_format::{Os, Target};
 
 use crate::error::refuse;
 use crate::formats::{self, js, macho};
-use crate::{Error, Result};
-
-/// No app is larger: the greatest payload, and room for a stub.
-const GREATEST_FILE: u64 = 5 << 30;
-
-/// Reads a file that should be an app, a stub or an image. A device or a pipe might never end.
-pub fn read_file(path: &Path) -> Result<Vec<u8>> {
-    let metadata = fs::metadata(path).map_err(Error::reading(path))?;
-    if !metadata.is_file() {
-        refuse!("{} is not a regular file", path.display());
-    }
-    if metadata.len() > GREATEST_FILE {
-        refuse!(
-            "{} is over {} GiB, larger than any file that woc writes",
-            path.display(),
-            GREATEST_FILE >> 30
-        );
-    }
-    fs::read(path).map_err(Error::reading(path))
-}
+use crate::{Error, Result, read_file};
 
 pub struct Artifact {
     path: PathBuf,
@@ -61,10 +41,6 @@ impl Artifact {
         read_file(path).is_ok_and(|file| formats::find_marker(&js::unwrap(file).0).is_some())
     }
 
-    pub fn target(&self) -> Target {
-        self.marker.target
-    }
-
     pub fn file_size(&self) -> usize {
         self.file().len()
     }
@@ -91,7 +67,7 @@ impl Artifact {
             Ok(payload)
         });
         let payload = verified.map_err(|damage| self.damaged(&damage))?;
-        if self.target().os() == Os::Macos && !macho::signature_holds(&self.executable) {
+        if self.marker.target.os() == Os::Macos && !macho::signature_holds(&self.executable) {
             refuse!("{} is damaged: its code signature does not match its contents", self.path.display());
         }
         Ok(payload)

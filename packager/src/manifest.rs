@@ -10,14 +10,14 @@ use wo_format::Target;
 use crate::error::refuse;
 use crate::{Error, HashingWriter, Mode, Outputs, Result, hex};
 
-pub const FILE_NAME: &str = "manifest.json";
+const FILE_NAME: &str = "manifest.json";
 
 /// What an app is called in a directory that holds it for several targets.
 pub fn artifact_name(app: &str, target: Target) -> String {
     format!("{app}-{target}{}", target.suffix())
 }
 
-pub struct Listed {
+pub(crate) struct Listed {
     /// An installer or a list of checksums has none.
     pub target: Option<Target>,
     pub name: String,
@@ -36,7 +36,7 @@ impl<'a> Manifest<'a> {
         Manifest { directory, app, artifacts: Vec::new() }
     }
 
-    pub fn artifacts(&self) -> &[Listed] {
+    pub(crate) fn artifacts(&self) -> &[Listed] {
         &self.artifacts
     }
 
@@ -68,9 +68,8 @@ impl<'a> Manifest<'a> {
         let earlier = earlier(self.directory)?;
         // Only a release has files that are for no target.
         let was_release = earlier.iter().any(|artifact| artifact["target"].is_null());
-        if !earlier.is_empty()
-            && was_release != self.artifacts.iter().any(|artifact| artifact.target.is_none())
-        {
+        let is_release = self.artifacts.iter().any(|artifact| artifact.target.is_none());
+        if !earlier.is_empty() && was_release != is_release {
             let (shown, command) = (self.directory.display(), if was_release { "dist" } else { "build" });
             refuse!(
                 "{shown} holds what `woc {command}` wrote; remove that, or choose another output with -o"
@@ -93,16 +92,19 @@ impl<'a> Manifest<'a> {
 
 /// The manifest in `directory`, and the files that it lists.
 pub fn files_in(directory: &Path) -> Vec<PathBuf> {
-    let artifacts = earlier(directory).unwrap_or_default();
-    let names = artifacts.iter().filter_map(|artifact| artifact["name"].as_str());
-    names.chain([FILE_NAME]).map(|name| directory.join(name)).collect()
+    paths_of(&earlier(directory).unwrap_or_default(), directory).collect()
 }
 
 /// Whether this is a manifest of ours, or is listed in the one beside it.
 pub fn lists(path: &Path) -> bool {
-    path.parent().is_some_and(|directory| {
-        earlier(directory).is_ok() && files_in(directory).iter().any(|file| file == path)
-    })
+    let Some(directory) = path.parent() else { return false };
+    earlier(directory).is_ok_and(|artifacts| paths_of(&artifacts, directory).any(|file| file == path))
+}
+
+/// Those of `artifacts`, and that of their manifest.
+fn paths_of(artifacts: &[Value], directory: &Path) -> impl Iterator<Item = PathBuf> {
+    let names = artifacts.iter().filter_map(|artifact| artifact["name"].as_str());
+    names.chain([FILE_NAME]).map(|name| directory.join(name))
 }
 
 /// What the manifest that is there now lists. Another tool's `manifest.json` is never replaced.

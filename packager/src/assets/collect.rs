@@ -133,21 +133,21 @@ impl Collector {
                 }
             };
             let is_directory = entry.file_type().is_dir();
-            let is_excluded = self.exclude.matched(entry.path(), is_directory).is_ignore();
-            let reason = if is_excluded { None } else { self.reason_to_skip(&entry, real_start)? };
-            if let Some(reason) = reason {
+            let mut is_wanted = !self.exclude.matched(entry.path(), is_directory).is_ignore();
+            if is_wanted && let Some(reason) = self.reason_to_skip(&entry, real_start)? {
                 self.skip(entry.path(), reason);
+                is_wanted = false;
             }
-            match (is_excluded || reason.is_some(), is_directory) {
-                (true, true) => walk.skip_current_dir(),
-                (false, false) => self.add_file(entry.into_path())?,
-                _ => {}
+            if is_wanted && !is_directory {
+                self.add_file(entry.into_path())?;
+            } else if !is_wanted && is_directory {
+                walk.skip_current_dir();
             }
         }
         Ok(())
     }
 
-    /// Broken links, and unreadable things that would have been left out anyway, do not fail the build.
+    /// A link that loops or leads nowhere does not fail the build.
     fn skip_unreachable(&mut self, error: &walkdir::Error, start: &Path) -> Result<()> {
         let path = error.path().unwrap_or(start);
         if error.loop_ancestor().is_some() || (path.is_symlink() && !path.exists()) {

@@ -7,8 +7,7 @@ use object::pod::bytes_of_slice;
 use wo_format::payload::Attachment;
 
 use super::raw::{self, Result};
-use super::{Frame, MALFORMED};
-use crate::Stub;
+use super::{Executable, Frame, MALFORMED};
 
 const SECTION_NAME: &[u8] = b".wo_payload\0";
 const PAYLOAD_ALIGNMENT: u64 = 16;
@@ -17,7 +16,7 @@ const GREATEST_PAGE: u64 = 0x20_0000;
 /// No stub is loaded above this, so sums of addresses and sizes cannot overflow.
 const GREATEST_ADDRESS: u64 = 1 << 47;
 
-pub(super) fn frame_as_section(stub: &Stub, length: u64) -> Result<Frame> {
+pub(super) fn frame_as_section(stub: &Executable, length: u64) -> Result<Frame> {
     let mut file = Elf::without_payload(stub)?;
     let section = file.payload_section()?;
     let mut head = file.lay_out()?;
@@ -37,7 +36,7 @@ pub(super) fn frame_as_section(stub: &Stub, length: u64) -> Result<Frame> {
     Ok(Frame { head, place: address, tail: Vec::new() })
 }
 
-pub(super) fn frame_as_appendix(stub: &Stub) -> Result<Frame> {
+pub(super) fn frame_as_appendix(stub: &Executable) -> Result<Frame> {
     let head = if stub.marker.attachment == Attachment::Loaded {
         let mut file = Elf::without_payload(stub)?;
         let mut head = file.lay_out()?;
@@ -49,7 +48,7 @@ pub(super) fn frame_as_appendix(stub: &Stub) -> Result<Frame> {
     Ok(Frame { place: head.len() as u64, head, tail: Vec::new() })
 }
 
-fn without_appendix(stub: &Stub) -> &[u8] {
+fn without_appendix(stub: &Executable) -> &[u8] {
     let is_appended = stub.marker.attachment == Attachment::Appended;
     stub.bytes.get(..stub.marker.place as usize).filter(|_| is_appended).unwrap_or(&stub.bytes)
 }
@@ -64,7 +63,7 @@ struct Elf<'a> {
 
 impl Elf<'_> {
     /// Parses a stub, and blanks the headers of any payload that it has.
-    fn without_payload(stub: &Stub) -> Result<Elf<'_>> {
+    fn without_payload(stub: &Executable) -> Result<Elf<'_>> {
         let bytes = without_appendix(stub);
         let header: FileHeader64<LE> = raw::read(bytes, 0)?;
         let segments = raw::read_all(bytes, header.e_phoff.get(LE), header.e_phnum.get(LE).into())?;

@@ -12,6 +12,7 @@ pub mod pe;
 mod raw;
 mod wasm;
 
+use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, Write};
 use std::path::Path;
@@ -21,12 +22,31 @@ use wo_format::{Os, Target};
 
 use crate::error::refuse;
 use crate::payload::PendingPayload;
-use crate::{Error, Layout, Result, Stub, WindowsDetails};
+use crate::{Error, Result};
 
 pub use inspect::{find_marker, identify, locate_payload};
+use pe::WindowsDetails;
+
+/// How the payload is attached to an ELF stub. Every other format has only the first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Layout {
+    /// In a section that the system loads.
+    #[default]
+    Section,
+    /// After the end of the stub, with no header changed.
+    Append,
+}
+
+/// A `wovm` or a `woc`, with or without a payload.
+pub struct Executable {
+    pub bytes: Vec<u8>,
+    pub marker: Marker,
+}
 
 pub struct Job<'a> {
-    pub stub: &'a Stub,
+    pub stub: &'a Executable,
+    /// What messages call the stub.
+    pub origin: &'a dyn Display,
     pub payload: &'a PendingPayload<'a>,
     pub name: &'a str,
     pub target: Target,
@@ -78,7 +98,7 @@ pub fn write(job: &Job, file: &mut File, path: &Path) -> Result<()> {
 }
 
 fn frame(job: &Job) -> Result<Frame> {
-    let Job { stub, target, layout, .. } = *job;
+    let Job { stub, origin, target, layout, .. } = *job;
     let length = job.payload.length();
     if length > greatest_payload(target) << 20 {
         let (size, limit) = (length.div_ceil(1 << 20), greatest_payload(target));
@@ -93,7 +113,7 @@ fn frame(job: &Job) -> Result<Frame> {
         (Os::Wasi, _) => wasm::frame(stub, length),
     };
     let marked = frame.and_then(|frame| mark(frame, job));
-    marked.map_err(|reason| Error(format!("cannot use {} as a stub: {reason}", stub.origin)))
+    marked.map_err(|reason| Error(format!("cannot use {origin} as a stub: {reason}")))
 }
 
 /// Fills in the marker, and checks that it and the new headers lead to where the payload will be.

@@ -8,13 +8,12 @@ use wasmparser::{Data, DataKind, Operator, Parser, Payload};
 use wo_format::payload::{Attachment, Marker};
 
 use super::raw::{self, Result};
-use super::{Frame, MALFORMED};
-use crate::Stub;
+use super::{Executable, Frame, MALFORMED};
 
 pub const PREAMBLE: &[u8] = b"\0asm\x01\0\0\0";
 const PAGE: u64 = 0x1_0000;
 
-pub(super) fn frame(stub: &Stub, length: u64) -> Result<Frame> {
+pub(super) fn frame(stub: &Executable, length: u64) -> Result<Frame> {
     let mut module = Module::parse(&stub.bytes).ok_or(MALFORMED)?;
     if stub.marker.attachment != Attachment::Bare {
         module.segments.pop_if(|segment| address_of(segment) == Some(stub.marker.place)).ok_or(MALFORMED)?;

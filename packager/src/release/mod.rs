@@ -16,7 +16,7 @@ use crate::{Error, Mode, Outputs, Result};
 
 pub use archive::{ArchiveFormat, Member};
 
-pub const CHECKSUMS: &str = "SHA256SUMS";
+const CHECKSUMS: &str = "SHA256SUMS";
 
 /// What is released.
 #[derive(Clone, Copy)]

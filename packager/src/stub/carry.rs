@@ -31,13 +31,15 @@ pub fn carry_stubs(
     files.dedup();
 
     let assets = PackedAssets::pack(&files, Outputs::scratch_directory(output))?;
+    let version = Some(compiler.executable.marker.release());
     let job = Job {
-        stub: &compiler,
+        stub: &compiler.executable,
+        origin: &compiler.origin,
         payload: &PendingPayload::new(None, None, &assets),
         name: "woc",
         target,
         layout: Layout::Section,
-        windows: &WindowsDetails { version: Some(compiler.marker.release()), ..WindowsDetails::default() },
+        windows: &WindowsDetails { version, ..WindowsDetails::default() },
     };
     let mut outputs = Outputs::new(files.into_iter().map(|file| file.path).collect());
     formats::write(&job, outputs.create(output, Mode::Executable)?, output)?;

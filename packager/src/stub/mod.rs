@@ -7,10 +7,10 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use wo_format::Target;
-use wo_format::payload::{self, Marker, Program};
+use wo_format::payload::{self, Program};
 
 use crate::error::refuse;
-use crate::formats::{self, js};
+use crate::formats::{self, Executable, js};
 use crate::{Result, read_file};
 
 pub use carry::carry_stubs;
@@ -49,8 +49,7 @@ impl fmt::Display for Origin {
 /// An executable that is known to be for the right system, processor, format version and ABI.
 pub struct Stub {
     pub origin: Origin,
-    pub(crate) bytes: Vec<u8>,
-    pub(crate) marker: Marker,
+    pub(crate) executable: Executable,
 }
 
 impl Stub {
@@ -84,10 +83,10 @@ impl Stub {
             let (theirs, ours) = (marker.abi_fingerprint, wo_format::abi_fingerprint());
             refuse!("{origin} has ABI fingerprint {theirs:016x}, but this woc has {ours:016x}; {advice}");
         }
-        Ok(Stub { origin, bytes, marker })
+        Ok(Stub { origin, executable: Executable { bytes, marker } })
     }
 
     pub fn size(&self) -> usize {
-        self.bytes.len()
+        self.executable.bytes.len()
     }
 }

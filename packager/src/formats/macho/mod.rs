@@ -11,8 +11,7 @@ use object::endian::U32;
 use object::macho::{self, LinkeditDataCommand, LoadCommand, MachHeader64, Section64, SegmentCommand64};
 
 use super::raw::{self, Result};
-use super::{Frame, Job, MALFORMED};
-use crate::Stub;
+use super::{Executable, Frame, Job, MALFORMED};
 use signature::PageHasher;
 
 pub const PAYLOAD_SEGMENT: [u8; 16] = *b"__WO\0\0\0\0\0\0\0\0\0\0\0\0";
@@ -22,7 +21,7 @@ const HEADER_SIZE: u64 = size_of::<MachHeader64<LE>>() as u64;
 const SEGMENT_SIZE: u64 = size_of::<SegmentCommand64<LE>>() as u64;
 const SIGNATURE_COMMAND_SIZE: u32 = size_of::<LinkeditDataCommand<LE>>() as u32;
 
-pub(super) fn frame(stub: &Stub, length: u64, identifier: &str) -> Result<Frame> {
+pub(super) fn frame(stub: &Executable, length: u64, identifier: &str) -> Result<Frame> {
     let file = MachO::parse(&stub.bytes)?;
     let page = if file.header.cputype.get(LE) == macho::CPU_TYPE_ARM64 { 0x4000 } else { 0x1000 };
     let (payload_at, mut payload) = file.segment(PAYLOAD_SEGMENT)?;

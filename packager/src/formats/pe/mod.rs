@@ -13,8 +13,7 @@ use object::pe::{self, ImageDataDirectory, ImageDosHeader, ImageNtHeaders64, Ima
 use wo_format::payload::Attachment;
 
 use super::raw::{self, Result};
-use super::{Frame, MALFORMED};
-use crate::Stub;
+use super::{Executable, Frame, MALFORMED};
 use crate::payload::PendingPayload;
 
 pub use resources::{WindowsDetails, resources};
@@ -26,7 +25,7 @@ const PAGE: u64 = 0x1000;
 const GREATEST_ALIGNMENT: u32 = 0x1_0000;
 
 pub(super) fn frame(
-    stub: &Stub,
+    stub: &Executable,
     length: u64,
     resources: &ResourceDirectory,
     details: &WindowsDetails,
@@ -63,7 +62,7 @@ struct Pe {
 
 impl Pe {
     /// Parses a stub, and drops its signature and whatever an earlier build added.
-    fn without_payload(stub: &Stub) -> Result<Pe> {
+    fn without_payload(stub: &Executable) -> Result<Pe> {
         let headers_offset = headers_offset(&stub.bytes)?;
         let headers: ImageNtHeaders64 = raw::read(&stub.bytes, headers_offset)?;
         let optional = &headers.optional_header;

@@ -1,11 +1,11 @@
 //! The woc command line: it reads projects, drives the compiler's phases, and does all of their I/O.
 
 mod commands;
-pub mod failure;
-pub mod options;
-pub mod packaging;
-pub mod pipeline;
-pub mod project;
+mod failure;
+mod options;
+mod packaging;
+mod pipeline;
+mod project;
 mod report;
 
 use std::process::ExitCode;

@@ -92,3 +92,17 @@ fn place(span: Span, label: &str, sources: &Sources) -> Value {
         "label": label,
     })
 }
+
+/// "1 asset", "2 assets".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// A size for people to read.
+pub fn readable_size(bytes: u64) -> String {
+    match bytes {
+        0..10_000 => counted(bytes as usize, "byte"),
+        10_000..10_000_000 => format!("{} KB", (bytes + 500) / 1000),
+        _ => format!("{} MB", (bytes + 500_000) / 1_000_000),
+    }
+}

@@ -7,10 +7,10 @@ use wo_packager::manifest::{self, Manifest};
 
 use crate::failure::Outcome;
 use crate::options::{CompileArgs, ProjectPath};
-use crate::packaging::{self, PackArgs, Packer, Targets, readable_size};
+use crate::packaging::{self, PackArgs, Packer, Targets};
 use crate::pipeline::{self, Purpose};
 use crate::project::Project;
-use crate::report;
+use crate::report::{self, readable_size};
 
 #[derive(clap::Args)]
 pub struct Args {

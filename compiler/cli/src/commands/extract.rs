@@ -6,8 +6,7 @@ use std::process::ExitCode;
 use wo_packager::{Artifact, read_file};
 
 use crate::failure::Outcome;
-use crate::packaging::counted;
-use crate::report;
+use crate::report::{self, counted};
 
 #[derive(clap::Args)]
 pub struct Args {

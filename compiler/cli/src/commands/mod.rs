@@ -1,5 +1,6 @@
 //! The commands, one to a file.
 
+mod arguments;
 mod build;
 mod check;
 mod completions;
@@ -15,12 +16,14 @@ mod targets;
 mod test;
 mod verify;
 
-use std::ffi::OsString;
+use std::io::{self, IsTerminal};
+use std::{env, process};
 
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::failure::Outcome;
 use crate::options::MessageFormat;
+use crate::report;
 
 const GETTING_STARTED: &str = "\
 Getting started:
@@ -112,64 +115,17 @@ impl Command {
 impl CommandLine {
     /// Reads this process's arguments. For `--help` or a usage error, it prints and exits.
     pub fn read() -> CommandLine {
-        let mut args: Vec<OsString> = std::env::args_os().collect();
-        // Options may come before the command they belong to, as in `woc -D DEBUG build`.
-        if let Some(position) = late_command(&args) {
-            args[1..=position].rotate_right(1);
-        }
-        mark_bare_smoke(&mut args);
+        let args = arguments::prepare(env::args_os().collect(), CommandLine::command);
         CommandLine::try_parse_from(args).unwrap_or_else(|error| {
-            if error.use_stderr() || std::io::IsTerminal::is_terminal(&std::io::stdout()) {
+            if error.use_stderr() || io::stdout().is_terminal() {
                 error.exit();
             }
             // Clap would not notice that its help could not be written.
-            let printed = crate::report::print(error.render().to_string());
-            let printed =
-                printed.inspect_err(|failure| crate::report::failure(failure, MessageFormat::Human));
-            std::process::exit(if printed.is_ok() { 0 } else { 2 })
+            if let Err(failure) = report::print(error.render().to_string()) {
+                report::failure(&failure, MessageFormat::Human);
+                process::exit(2);
+            }
+            process::exit(0)
         })
     }
-}
-
-/// `--smoke` takes a value that may start with `-`, but never one of the command's own options.
-fn mark_bare_smoke(args: &mut [OsString]) {
-    let Some(position) = args.iter().position(|arg| arg == "--smoke").filter(|_| args[1] == "dist") else {
-        return;
-    };
-    let next = args.get(position + 1).map(|arg| arg.to_string_lossy()).unwrap_or_default();
-    let name = next.split('=').next().unwrap_or_default();
-    let woc = CommandLine::command();
-    let mut options =
-        woc.get_arguments().chain(woc.find_subcommand("dist").into_iter().flat_map(|it| it.get_arguments()));
-    if options.any(|option| is_spelt(name, option.get_short(), option.get_long())) {
-        args[position] = "--smoke=".into();
-    }
-}
-
-fn is_spelt(word: &str, short: Option<char>, long: Option<&str>) -> bool {
-    short.is_some_and(|short| word == format!("-{short}"))
-        || long.is_some_and(|long| word == format!("--{long}"))
-}
-
-/// The position of a command that has only its own options before it.
-fn late_command(args: &[OsString]) -> Option<usize> {
-    if !args.get(1)?.as_encoded_bytes().starts_with(b"-") {
-        return None;
-    }
-    let woc = CommandLine::command();
-    let options =
-        || woc.get_arguments().chain(woc.get_subcommands().flat_map(|command| command.get_arguments()));
-    let mut words = args.iter().map(|arg| arg.to_string_lossy()).enumerate().skip(1);
-    while let Some((position, word)) = words.next().filter(|(_, word)| word != "--") {
-        if woc.get_subcommands().any(|it| it.get_name() == word || is_spelt(&word, None, it.get_long_flag()))
-        {
-            return Some(position);
-        }
-        if options()
-            .any(|it| it.get_action().takes_values() && is_spelt(&word, it.get_short(), it.get_long()))
-        {
-            words.next();
-        }
-    }
-    None
 }

@@ -5,8 +5,8 @@ use std::process::ExitCode;
 use wo_format::Target;
 
 use crate::failure::Outcome;
-use crate::packaging::{readable_size, stub_sources};
-use crate::report;
+use crate::packaging::stub_sources;
+use crate::report::{self, readable_size};
 
 pub fn run() -> Outcome {
     let sources = stub_sources(None);

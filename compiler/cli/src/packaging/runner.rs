@@ -5,7 +5,7 @@ use std::process::{Command, ExitCode, ExitStatus};
 
 use wo_packager::runner::{command_for, is_possible};
 
-use super::{PackArgs, Packer, Targets, plan};
+use super::{Choice, PackArgs, Packer, Targets, plan};
 use crate::failure::{Failure, Outcome};
 use crate::pipeline::Compiled;
 use crate::project::Project;
@@ -21,7 +21,7 @@ pub fn with_each_app(
     let targets = Targets::parse(&options.target)?.supported_by(&compiled.checked)?;
     let directory = tempfile::tempdir().map_err(|error| Failure::io("write in", &env::temp_dir(), error))?;
     let packer = Packer::new(project, compiled, options, &[directory.path().join(&project.name)])?;
-    let run = |choice: super::Choice| -> Outcome<u8> {
+    let run = |choice: Choice| -> Outcome<u8> {
         let target = choice.target();
         let path = directory.path().join(format!("{}{}", project.name, target.suffix()));
         let command = command_for(target, &path)?;

@@ -33,8 +33,10 @@ pub fn sources(root: &Path, exclude: &[String]) -> Outcome<Vec<(PathBuf, String)
                 let path = error.path().unwrap_or(root);
                 // A link that loops or leads nowhere holds no sources, unless it claims to be one.
                 let matters = is_source(path) || (path.is_dir() && error.loop_ancestor().is_none());
-                if let Some(cause) =
-                    error.io_error().filter(|_| matters && (path == root || !is_skipped(path, path.is_dir())))
+                let is_searched = path == root || !is_skipped(path, path.is_dir());
+                if matters
+                    && is_searched
+                    && let Some(cause) = error.io_error()
                 {
                     let help =
                         "make it readable, or list it under `exclude` in the `[build]` table of wo.toml";

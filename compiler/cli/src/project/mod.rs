@@ -9,7 +9,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub use manifest::{Manifest, Windows, check_name};
+pub use manifest::{Manifest, check_name};
 use wo_packager::Artifact;
 use wo_syntax::source::MAX_FILE_SIZE;
 use wo_syntax::{Code, Diagnostic, Sources, Span};

@@ -14,10 +14,10 @@ use wo_packager::{Mode, Outputs, manifest};
 
 use crate::failure::{Failure, Outcome};
 use crate::options::{CompileArgs, ProjectPath};
-use crate::packaging::{self, Built, Choice, PackArgs, Packer, Targets, readable_size};
+use crate::packaging::{self, Built, Choice, PackArgs, Packer, Targets};
 use crate::pipeline::{self, Purpose};
 use crate::project::{Project, check_name};
-use crate::report;
+use crate::report::{self, readable_size};
 use smoke::Smoke;
 
 #[derive(clap::Args)]

@@ -1,14 +1,20 @@
 //! A built file, read back without running it.
 
+use std::fs::File;
+use std::io::Read;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use wo_format::Os;
 use wo_format::payload::{Attachment, Damage, Hash, Marker, Payload, sha256};
+use wo_format::{Os, image};
 
 use crate::error::refuse;
 use crate::formats::{self, js, macho};
-use crate::{Error, Result, read_file};
+use crate::release::ArchiveFormat;
+use crate::{Error, Result};
+
+/// The marker is in the stub, which comes first in every format.
+const ROOM_FOR_A_STUB: u64 = 16 << 20;
 
 pub struct Artifact {
     path: PathBuf,
@@ -23,6 +29,12 @@ impl Artifact {
     /// Takes the contents of the file at `path`, which is used only in messages.
     pub fn parse(path: &Path, file: Vec<u8>) -> Result<Artifact> {
         let shown = path.display();
+        if let Some(format) = ArchiveFormat::detect(&file) {
+            refuse!("{shown} is a {} archive; unpack it, and name the app that is inside", format.suffix());
+        }
+        if file.starts_with(&image::MAGIC) {
+            refuse!("{shown} is a bytecode image, not an app");
+        }
         let (executable, script) = js::unwrap(file);
         let Some((_, marker)) = formats::find_marker(&executable) else {
             refuse!("{shown} is damaged, or was not built by woc");
@@ -36,9 +48,17 @@ impl Artifact {
         Ok(Artifact { path: path.to_owned(), executable, script, marker, payload })
     }
 
-    /// Whether `woc` wrote this file, be it whole or damaged.
+    /// Whether `woc` wrote this file, be it whole or damaged. Only its start is read.
     pub fn is_at(path: &Path) -> bool {
-        read_file(path).is_ok_and(|file| formats::find_marker(&js::unwrap(file).0).is_some())
+        let mut start = Vec::new();
+        path.is_file()
+            && File::open(path).and_then(|file| file.take(ROOM_FOR_A_STUB).read_to_end(&mut start)).is_ok()
+            && Artifact::is_start(&start)
+    }
+
+    /// Whether a file that starts with these bytes is one that `woc` wrote.
+    pub fn is_start(bytes: &[u8]) -> bool {
+        formats::find_marker(js::start_of_module(bytes).as_deref().unwrap_or(bytes)).is_some()
     }
 
     pub fn file_size(&self) -> usize {

@@ -1,3 +1,5 @@
+//! Reading the files that a user names.
+
 use std::fs;
 use std::path::Path;
 

@@ -81,6 +81,12 @@ impl Outputs {
         if path.exists() && !path.is_file() {
             refuse!("the output {shown} is not a regular file; choose another with -o");
         }
+        // Making the missing directory would bring a file into reach that none of these checks has seen.
+        if path.ancestors().any(|ancestor| ancestor.ends_with("..") && !ancestor.exists()) {
+            refuse!(
+                "the output {shown} has `..` after a directory that does not exist; choose another with -o"
+            );
+        }
         let Ok(existing) = Handle::from_path(path) else { return Ok(()) };
         let mut files = self.inputs.iter().filter(|input| input.is_file());
         if files.any(|input| Handle::from_path(input).is_ok_and(|input| input == existing)) {

@@ -22,6 +22,9 @@ fn new_overwrites_nothing() {
     folder.woc(&["new", "a\"b"]).fails(2, &["file name"]);
     assert_eq!(fs::read_to_string(folder.path("mine/main.wo")).unwrap(), "-- mine");
     assert_eq!(folder.names_in(""), ["mine"]);
+
+    folder.woc(&["new", "absent/../mine"]).fails(2, &[]);
+    assert_eq!(fs::read_to_string(folder.path("mine/main.wo")).unwrap(), "-- mine");
 }
 
 #[test]
@@ -69,6 +72,7 @@ fn an_emitted_image_runs_and_disassembles_like_its_source() {
     folder.woc(&["--emit", ".", "-o", "out/hello.wob"]).output();
     assert_eq!(folder.woc(&["run", "out/hello.wob"]).output(), "hello\n");
     folder.woc(&["run", "out/hello.wob", "--target", "wasi"]).fails(2, &["sources"]);
+    folder.woc(&["extract", "out/hello.wob", "-o", "parts"]).fails(2, &["image, not an app"]);
     let listing = folder.woc(&["--dump-bc", "out/hello.wob"]).output();
     assert!(listing.contains("main"), "{listing}");
     assert_eq!(folder.woc(&["--dump-bc", "."]).output(), listing);
@@ -86,6 +90,7 @@ fn emit_needs_no_main_and_harms_nothing() {
     folder.woc(&["-o", "lib.wob", "--emit", "main.wo"]).output();
     folder.woc(&["--emit", "main.wo", "-o", "main.wo"]).fails(2, &["main.wo"]);
     assert_eq!(fs::read_to_string(folder.path("main.wo")).unwrap(), source);
+    folder.woc(&["--emit", "main.wo", "-o", "another.wo"]).fails(2, &["source", "-o"]);
     folder.write("main.wo", "~");
     folder.woc(&["--emit", "main.wo", "-o", "broken.wob"]).fails(1, &["WO-E001"]);
     assert_eq!(folder.names_in(""), ["lib.wob", "main.wo"]);

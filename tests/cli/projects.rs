@@ -22,6 +22,20 @@ fn one_file_is_compiled_alone() {
 }
 
 #[test]
+fn a_file_of_any_name_is_a_source_unless_it_is_too_large() {
+    let folder = Folder::with(&[("script", &format!("#!/usr/bin/env -S woc run\n{HELLO}"))]);
+    assert_eq!(folder.woc(&["run", "script"]).output(), "hello\n");
+    std::fs::File::create(folder.path("huge")).unwrap().set_len(257 << 20).unwrap();
+    folder.woc(&["run", "huge"]).fails(2, &["larger than 256 MiB"]);
+}
+
+#[test]
+fn a_project_may_be_named_like_a_source() {
+    let folder = Folder::with(&[("lib.wo/main.wo", "test \"passes\" { assert true }")]);
+    assert!(folder.woc(&["test", "lib.wo"]).output().contains("1 passed"));
+}
+
+#[test]
 fn paths_may_hold_spaces_and_accents() {
     let folder = Folder::with(&[(
         "mes outils/été 1.wo",

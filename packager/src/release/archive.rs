@@ -52,6 +52,14 @@ impl ArchiveFormat {
         if target.os() == Os::Windows { ArchiveFormat::Zip } else { ArchiveFormat::TarGz }
     }
 
+    pub(crate) fn detect(file: &[u8]) -> Option<ArchiveFormat> {
+        match file {
+            [0x1f, 0x8b, ..] => Some(ArchiveFormat::TarGz),
+            [b'P', b'K', 3, 4, ..] => Some(ArchiveFormat::Zip),
+            _ => None,
+        }
+    }
+
     pub fn suffix(self) -> &'static str {
         match self {
             ArchiveFormat::TarGz => ".tar.gz",

@@ -12,6 +12,8 @@ use crate::harness::*;
 
 pub fn add(suite: &mut Suite) {
     suite.each(&formats(), reproducible);
+    suite.each(&formats(), an_app_is_not_taken_for_a_source);
+    suite.once(names_that_windows_reserves);
     suite.once(refuses_to_overwrite_an_input);
     suite.once(a_failed_build_changes_nothing);
     suite.once(a_killed_build_changes_nothing);
@@ -64,6 +66,36 @@ fn reproducible(flavour: Flavour) -> Attempt {
     Ok(())
 }
 
+fn an_app_is_not_taken_for_a_source(flavour: Flavour) -> Attempt {
+    let project = Project::new(HELLO);
+    let app = project.build(flavour)?;
+    woc("run").arg(&app).run().fails(2, &["is a built app"]);
+    // Larger than any source.
+    File::options().write(true).open(&app).unwrap().set_len(257 << 20).unwrap();
+    woc("run").arg(&app).run().fails(2, &["is a built app"]);
+    Ok(())
+}
+
+fn names_that_windows_reserves() -> Attempt {
+    require_every_stub()?;
+    let project = Project::new(HELLO);
+    project.write("demo/wo.toml", "name = \"con\"");
+    let before = project.snapshot();
+    for command in ["build", "dist"] {
+        project.woc(command).args(["--target", "windows-x64"]).run().fails(2, &["Windows reserves", "`con"]);
+    }
+    assert!(before == project.snapshot());
+
+    // The name does no harm where no file for Windows gets it.
+    project.build(WINDOWS[0])?;
+    project.woc("build").succeeds();
+    project.woc("run").args(["--target", "host"]).run().prints("hello\n");
+    let summary = project.woc("dist").succeeds();
+    assert!(summary.contains("left out windows-x64: Windows reserves"), "{summary}");
+    assert!(summary.contains("con-linux-x64.tar.gz") && !summary.contains(".zip"), "{summary}");
+    Ok(())
+}
+
 fn refuses_to_overwrite_an_input() -> Attempt {
     let project = Project::with_asset(HELLO, "kept");
     fs::copy(HOST.stub()?, project.path("stub")).unwrap();
@@ -75,6 +107,7 @@ fn refuses_to_overwrite_an_input() -> Attempt {
         ("another.wo", "source"),
         ("link", "input"),
         ("demo/files/../wo.toml", "input"),
+        ("absent/../demo/wo.toml", "does not exist"),
         ("demo/files/note", "input"),
         ("stub", "input"),
         ("demo", "directory"),

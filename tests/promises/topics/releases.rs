@@ -14,6 +14,7 @@ pub fn add(suite: &mut Suite) {
     suite.once(every_target_with_no_configuration);
     suite.once(the_same_bytes_from_anywhere);
     suite.once(a_new_version_replaces_the_old);
+    suite.once(an_archive_is_not_called_damaged);
     suite.once(a_users_own_script_is_kept);
     suite.once(a_build_and_a_release_keep_apart);
     suite.once(outputs_among_the_assets);
@@ -84,6 +85,17 @@ fn a_new_version_replaces_the_old() -> Attempt {
     }
     let expected = ["SHA256SUMS", "demo-1.1-wasi.tar.gz", "install.ps1", "install.sh", "manifest.json"];
     assert_eq!(names_in(&project, "out"), expected);
+    Ok(())
+}
+
+fn an_archive_is_not_called_damaged() -> Attempt {
+    let project = Project::new(HELLO);
+    dist(&project, "wasi,windows-x64")?.succeeds();
+    for archive in ["out/demo-wasi.tar.gz", "out/demo-windows-x64.zip"] {
+        for command in ["inspect", "verify"] {
+            woc(command).arg(project.path(archive)).run().fails(2, &["archive; unpack it"]);
+        }
+    }
     Ok(())
 }
 

@@ -1,15 +1,16 @@
 //! `woc build`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use wo_format::{Os, Target};
 use wo_packager::manifest::{self, Manifest};
 
-use crate::failure::Outcome;
+use crate::failure::{Failure, Outcome};
 use crate::options::{CompileArgs, ProjectPath};
 use crate::packaging::{self, PackArgs, Packer, Targets};
 use crate::pipeline::{self, Purpose};
-use crate::project::Project;
+use crate::project::{Project, check_name_for_windows, check_output_name};
 use crate::report::{self, readable_size};
 
 #[derive(clap::Args)]
@@ -39,7 +40,7 @@ pub fn run(args: Args) -> Outcome {
     let mut manifest = targets.is_several.then(|| Manifest::new(&output, &project.name));
     let mut paths = vec![output.clone()];
     if let Some(manifest) = &manifest {
-        paths = wo_format::Target::ALL.map(|target| manifest.path_for(target)).to_vec();
+        paths = Target::ALL.map(|target| manifest.path_for(target)).to_vec();
         paths.extend(manifest::files_in(&output));
         paths.push(output.clone());
     }
@@ -50,6 +51,7 @@ pub fn run(args: Args) -> Outcome {
     for planned in &plan {
         let target = planned.choice.target();
         let path = manifest.as_ref().map_or_else(|| output.clone(), |manifest| manifest.path_for(target));
+        check_app_name(&path, target)?;
         let written = packer.write(planned, &path, &mut outputs)?;
         let engine = if written.is_native { "native" } else { "bytecode" };
         let size = readable_size(written.file.metadata()?.len());
@@ -70,4 +72,13 @@ pub fn run(args: Args) -> Outcome {
 fn default_output(project: &Project, targets: &Targets) -> PathBuf {
     let suffix = if targets.is_several { "-targets" } else { targets.choices[0].target().suffix() };
     project.target_directory().join(format!("{}{suffix}", project.name))
+}
+
+fn check_app_name(path: &Path, target: Target) -> Outcome<()> {
+    if target.os() == Os::Windows {
+        check_name_for_windows(&path.file_name().unwrap_or_default().to_string_lossy()).map_err(|fault| {
+            Failure::new(fault).help("set another `name` in wo.toml, or choose another output with -o")
+        })?;
+    }
+    check_output_name(path)
 }

@@ -10,6 +10,7 @@ use crate::failure::{Failure, Outcome};
 use crate::options::{CompileArgs, ProjectPath};
 use crate::packaging::PackArgs;
 use crate::pipeline::{self, Purpose};
+use crate::project::check_output_name;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -35,6 +36,7 @@ pub fn run(args: Args) -> Outcome {
 
     let path =
         args.output.unwrap_or_else(|| project.target_directory().join(format!("{}.wob", project.name)));
+    check_output_name(&path)?;
     let mut outputs = Outputs::new(project.inputs);
     outputs
         .create(&path, Mode::Data)?

@@ -32,13 +32,16 @@ pub struct Args {
 pub fn run(Args { name: directory }: Args) -> Outcome {
     let name = directory_name(&directory);
     check_name(&name).map_err(|fault| Failure::new(format!("the name `{name}` {fault}")))?;
-    if is_occupied(&directory) {
+    if !directory.exists() {
+        fs::create_dir_all(&directory).map_err(|error| Failure::io("create", &directory, error))?;
+    }
+    // Only now is it certain what a path such as `absent/../mine` leads to.
+    if !is_empty_directory(&directory) {
         let occupied = Failure::new(format!("`{}` already exists", directory.display()));
         return Err(occupied.help("choose another name, or an empty directory"));
     }
     // `check_name` has refused every character that TOML would need escaped.
     let manifest = format!("name = \"{name}\"\nversion = \"0.1.0\"\n");
-    fs::create_dir_all(&directory).map_err(|error| Failure::io("create", &directory, error))?;
     for (file, contents) in
         [(Manifest::FILE_NAME, manifest.as_str()), ("main.wo", MAIN), (".gitignore", "/target\n")]
     {
@@ -52,6 +55,6 @@ pub fn run(Args { name: directory }: Args) -> Outcome {
     Ok(ExitCode::SUCCESS)
 }
 
-fn is_occupied(directory: &Path) -> bool {
-    fs::read_dir(directory).map_or(directory.exists(), |mut entries| entries.next().is_some())
+fn is_empty_directory(path: &Path) -> bool {
+    fs::read_dir(path).is_ok_and(|mut entries| entries.next().is_none())
 }

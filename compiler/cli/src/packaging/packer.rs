@@ -7,7 +7,7 @@ use wo_packager::assets::{Collected, PackedAssets};
 use wo_packager::{App, Artifact, Layout, Outputs, Stub, WindowsDetails, manifest};
 
 use super::{Choice, PackArgs, stub_sources};
-use crate::failure::{Failure, Outcome};
+use crate::failure::Outcome;
 use crate::pipeline::Compiled;
 use crate::project::Project;
 use crate::report::{counted, readable_size};
@@ -102,10 +102,6 @@ impl<'a> Packer<'a> {
         path: &Path,
         outputs: &'o mut Outputs,
     ) -> Outcome<Written<'o>> {
-        if path.extension().is_some_and(|extension| extension == "wo") {
-            let refusal = Failure::new(format!("the output {} is the name of a source file", path.display()));
-            return Err(refusal.help("choose another with -o"));
-        }
         let target = planned.choice.target();
         let native = if self.layout == Layout::Append { None } else { self.compiled.native_code(target)? };
         let app = App {

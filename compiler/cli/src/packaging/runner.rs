@@ -8,7 +8,7 @@ use wo_packager::runner::{command_for, is_possible};
 use super::{Choice, PackArgs, Packer, Targets, plan};
 use crate::failure::{Failure, Outcome};
 use crate::pipeline::Compiled;
-use crate::project::Project;
+use crate::project::{Project, check_name_for_windows};
 use crate::report;
 
 /// Builds each target's app in a temporary directory. `use_app` is given a way to start it, and returns a status.
@@ -20,10 +20,12 @@ pub fn with_each_app(
 ) -> Outcome {
     let targets = Targets::parse(&options.target)?.supported_by(&compiled.checked)?;
     let directory = tempfile::tempdir().map_err(|error| Failure::io("write in", &env::temp_dir(), error))?;
-    let packer = Packer::new(project, compiled, options, &[directory.path().join(&project.name)])?;
+    // The program takes its name from its image, so the file's is only for lists of processes.
+    let name = if check_name_for_windows(&project.name).is_ok() { &project.name } else { "app" };
+    let packer = Packer::new(project, compiled, options, &[directory.path().join(name)])?;
     let run = |choice: Choice| -> Outcome<u8> {
         let target = choice.target();
-        let path = directory.path().join(format!("{}{}", project.name, target.suffix()));
+        let path = directory.path().join(format!("{name}{}", target.suffix()));
         let command = command_for(target, &path)?;
         let plan = plan(&[choice], options)?;
         let mut outputs = packer.outputs(&plan);

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
+use super::names::is_source;
 use crate::failure::{Failure, Outcome};
 
 const SKIPPED_DIRECTORIES: [&str; 3] = ["target", "data", "node_modules"];
@@ -46,10 +47,6 @@ pub fn sources(root: &Path, exclude: &[String]) -> Outcome<Vec<(PathBuf, String)
         }
     }
     Ok(found)
-}
-
-fn is_source(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension == "wo")
 }
 
 fn relative_path(path: &Path, root: &Path) -> String {

@@ -10,6 +10,7 @@ use wo_syntax::diagnostic::nearest;
 use wo_syntax::{Sources, Span};
 
 use super::encoding;
+use super::names::check_name;
 use crate::failure::{Failure, Outcome};
 
 #[derive(Debug, Default, PartialEq)]
@@ -139,15 +140,6 @@ fn texts(value: &Value) -> Result<Vec<String>, String> {
     let elements = value.get_ref().as_array().map_or(std::slice::from_ref(value), |array| &array[..]);
     let texts = elements.iter().map(text).collect::<Result<_, _>>();
     texts.map_err(|_| r#"must be a list of texts, such as `["a", "b"]`"#.to_owned())
-}
-
-/// A project's name is also that of its executable, on every system.
-pub fn check_name(name: &str) -> Result<(), String> {
-    let is_forbidden = |character: char| character.is_control() || r#"/\:*?"<>|"#.contains(character);
-    if name.trim().is_empty() || name.starts_with(['.', '-']) || name.contains(is_forbidden) {
-        return Err(r#"must be usable as a file name: not empty, not starting with `.` or `-`, and without / \ : * ? " < > |"#.to_owned());
-    }
-    Ok(())
 }
 
 fn check_requirement(requirement: &str) -> Result<(), String> {

@@ -3,13 +3,15 @@
 mod discovery;
 mod encoding;
 mod manifest;
+mod names;
 
 use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub use manifest::{Manifest, check_name};
+pub use manifest::Manifest;
+pub use names::{check_name, check_name_for_windows, check_output_name, directory_name};
 use wo_packager::Artifact;
 use wo_syntax::source::MAX_FILE_SIZE;
 use wo_syntax::{Code, Diagnostic, Sources, Span};
@@ -31,6 +33,13 @@ pub struct Project {
     pub undecodable: Vec<Diagnostic>,
 }
 
+struct Source {
+    path: PathBuf,
+    /// The path from the project's root.
+    relative: String,
+    contents: Vec<u8>,
+}
+
 impl Project {
     pub fn open(path: &Path) -> Outcome<Project> {
         let metadata =
@@ -48,16 +57,17 @@ impl Project {
         if path.ends_with(Manifest::FILE_NAME) {
             return Project::directory(root);
         }
-        if path.extension().is_none_or(|extension| extension != "wo")
-            && path.is_file()
-            && Artifact::is_at(path)
-        {
+        let contents = read(path);
+        // A file that is too large to be read may be an app too.
+        let is_app = || contents.as_deref().map_or_else(|_| Artifact::is_at(path), Artifact::is_start);
+        if !names::is_source(path) && is_app() {
             let built = Failure::new(format!("`{}` is a built app, not a source", path.display()));
             return Err(built.help("start it as any program, or look into it with `woc inspect`"));
         }
         let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         let relative = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        Project::load(root, name, Manifest::default(), vec![(path.to_owned(), relative)])
+        let file = Source { path: path.to_owned(), relative, contents: contents? };
+        Ok(Project::new(root, name, Manifest::default(), vec![file]))
     }
 
     fn directory(root: &Path) -> Outcome<Project> {
@@ -74,21 +84,17 @@ impl Project {
             let empty = Failure::new(format!("there is no `.wo` file in `{}`", root.display()));
             return Err(empty.help(WHAT_TO_NAME));
         }
-        let mut project = Project::load(root, name, manifest, found)?;
+        let files =
+            found.into_iter().map(|(path, relative)| Ok(Source { contents: read(&path)?, path, relative }));
+        let mut project = Project::new(root, name, manifest, files.collect::<Outcome<_>>()?);
         project.inputs.extend(has_manifest.then_some(manifest_path));
         Ok(project)
     }
 
-    /// `files` holds each source's path on disk, and its path from the root.
-    fn load(
-        root: &Path,
-        name: String,
-        manifest: Manifest,
-        files: Vec<(PathBuf, String)>,
-    ) -> Outcome<Project> {
+    fn new(root: &Path, name: String, manifest: Manifest, files: Vec<Source>) -> Project {
         let (mut sources, mut inputs, mut undecodable) = (Sources::default(), Vec::new(), Vec::new());
-        for (path, relative) in files {
-            match encoding::decode(read(&path)?) {
+        for Source { path, relative, contents } in files {
+            match encoding::decode(contents) {
                 Ok(text) => drop(sources.add(relative, text)),
                 Err(fault) => {
                     let file = sources.add(relative, fault.legible);
@@ -100,20 +106,8 @@ impl Project {
             }
             inputs.push(path);
         }
-        Ok(Project { root: root.to_owned(), name, manifest, sources: Arc::new(sources), inputs, undecodable })
+        Project { root: root.to_owned(), name, manifest, sources: Arc::new(sources), inputs, undecodable }
     }
-}
-
-pub fn directory_name(directory: &Path) -> String {
-    let named = if directory.file_name().is_some() {
-        Some(directory.to_owned())
-    } else {
-        directory.canonicalize().ok()
-    };
-    named
-        .as_deref()
-        .and_then(Path::file_name)
-        .map_or("app".into(), |name| name.to_string_lossy().into_owned())
 }
 
 fn read(path: &Path) -> Outcome<Vec<u8>> {

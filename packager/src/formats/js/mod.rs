@@ -47,3 +47,11 @@ fn module_in(file: &[u8]) -> Option<Vec<u8>> {
     let call = memchr::memmem::rfind(script, CALL_OPENING.as_bytes())?;
     STANDARD.decode(&script[call + CALL_OPENING.len()..]).ok()
 }
+
+/// As much of the module as there is in the start of a `.mjs`.
+pub fn start_of_module(start: &[u8]) -> Option<Vec<u8>> {
+    let script = start.strip_prefix(b"#!")?;
+    let encoded = &script[memchr::memmem::find(script, CALL_OPENING.as_bytes())? + CALL_OPENING.len()..];
+    let length = memchr::memchr(b'"', encoded).unwrap_or(encoded.len());
+    STANDARD.decode(&encoded[..length - length % 4]).ok()
+}

@@ -16,7 +16,7 @@ use crate::failure::{Failure, Outcome};
 use crate::options::{CompileArgs, ProjectPath};
 use crate::packaging::{self, Built, Choice, PackArgs, Packer, Targets};
 use crate::pipeline::{self, Purpose};
-use crate::project::{Project, check_name};
+use crate::project::{Project, check_name, check_name_for_windows};
 use crate::report::{self, readable_size};
 use smoke::Smoke;
 
@@ -105,6 +105,16 @@ fn released_targets(pack: &PackArgs, project: &Project) -> Outcome<Targets> {
     let mut targets = if is_open { Targets::parse(&["all".to_owned()])? } else { pack.targets(project)? };
     for choice in &mut targets.choices {
         *choice = Choice::Named(choice.target());
+    }
+    let windows = Choice::Named(Target::WindowsX64);
+    if targets.choices.contains(&windows)
+        && let Err(fault) = check_name_for_windows(&project.name)
+    {
+        if !targets.is_all {
+            return Err(Failure::new(fault).help("set another `name` in wo.toml"));
+        }
+        targets.choices.retain(|choice| *choice != windows);
+        targets.left_out.push((windows.target(), fault));
     }
     Ok(targets)
 }

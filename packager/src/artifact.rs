@@ -1,34 +1,20 @@
 //! A built file, read back without running it.
 
-use std::fs;
+use std::fs::File;
+use std::io::Read;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use wo_format::payload::{Attachment, Damage, Hash, Marker, Payload, sha256};
-use wo_format::{Os, Target};
+use wo_format::{Os, image};
 
 use crate::error::refuse;
 use crate::formats::{self, js, macho};
+use crate::release::ArchiveFormat;
 use crate::{Error, Result};
 
-/// No app is larger: the greatest payload, and room for a stub.
-const GREATEST_FILE: u64 = 5 << 30;
-
-/// Reads a file that should be an app, a stub or an image. A device or a pipe might never end.
-pub fn read_file(path: &Path) -> Result<Vec<u8>> {
-    let metadata = fs::metadata(path).map_err(Error::reading(path))?;
-    if !metadata.is_file() {
-        refuse!("{} is not a regular file", path.display());
-    }
-    if metadata.len() > GREATEST_FILE {
-        refuse!(
-            "{} is over {} GiB, larger than any file that woc writes",
-            path.display(),
-            GREATEST_FILE >> 30
-        );
-    }
-    fs::read(path).map_err(Error::reading(path))
-}
+/// The marker is in the stub, which comes first in every format.
+const ROOM_FOR_A_STUB: u64 = 16 << 20;
 
 pub struct Artifact {
     path: PathBuf,
@@ -43,6 +29,12 @@ impl Artifact {
     /// Takes the contents of the file at `path`, which is used only in messages.
     pub fn parse(path: &Path, file: Vec<u8>) -> Result<Artifact> {
         let shown = path.display();
+        if let Some(format) = ArchiveFormat::detect(&file) {
+            refuse!("{shown} is a {} archive; unpack it, and name the app that is inside", format.suffix());
+        }
+        if file.starts_with(&image::MAGIC) {
+            refuse!("{shown} is a bytecode image, not an app");
+        }
         let (executable, script) = js::unwrap(file);
         let Some((_, marker)) = formats::find_marker(&executable) else {
             refuse!("{shown} is damaged, or was not built by woc");
@@ -56,13 +48,17 @@ impl Artifact {
         Ok(Artifact { path: path.to_owned(), executable, script, marker, payload })
     }
 
-    /// Whether `woc` wrote this file, be it whole or damaged.
+    /// Whether `woc` wrote this file, be it whole or damaged. Only its start is read.
     pub fn is_at(path: &Path) -> bool {
-        read_file(path).is_ok_and(|file| formats::find_marker(&js::unwrap(file).0).is_some())
+        let mut start = Vec::new();
+        path.is_file()
+            && File::open(path).and_then(|file| file.take(ROOM_FOR_A_STUB).read_to_end(&mut start)).is_ok()
+            && Artifact::is_start(&start)
     }
 
-    pub fn target(&self) -> Target {
-        self.marker.target
+    /// Whether a file that starts with these bytes is one that `woc` wrote.
+    pub fn is_start(bytes: &[u8]) -> bool {
+        formats::find_marker(js::start_of_module(bytes).as_deref().unwrap_or(bytes)).is_some()
     }
 
     pub fn file_size(&self) -> usize {
@@ -91,7 +87,7 @@ impl Artifact {
             Ok(payload)
         });
         let payload = verified.map_err(|damage| self.damaged(&damage))?;
-        if self.target().os() == Os::Macos && !macho::signature_holds(&self.executable) {
+        if self.marker.target.os() == Os::Macos && !macho::signature_holds(&self.executable) {
             refuse!("{} is damaged: its code signature does not match its contents", self.path.display());
         }
         Ok(payload)

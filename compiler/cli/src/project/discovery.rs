@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
+use super::names::is_source;
 use crate::failure::{Failure, Outcome};
 
 const SKIPPED_DIRECTORIES: [&str; 3] = ["target", "data", "node_modules"];
@@ -33,8 +34,10 @@ pub fn sources(root: &Path, exclude: &[String]) -> Outcome<Vec<(PathBuf, String)
                 let path = error.path().unwrap_or(root);
                 // A link that loops or leads nowhere holds no sources, unless it claims to be one.
                 let matters = is_source(path) || (path.is_dir() && error.loop_ancestor().is_none());
-                if let Some(cause) =
-                    error.io_error().filter(|_| matters && (path == root || !is_skipped(path, path.is_dir())))
+                let is_searched = path == root || !is_skipped(path, path.is_dir());
+                if matters
+                    && is_searched
+                    && let Some(cause) = error.io_error()
                 {
                     let help =
                         "make it readable, or list it under `exclude` in the `[build]` table of wo.toml";
@@ -44,10 +47,6 @@ pub fn sources(root: &Path, exclude: &[String]) -> Outcome<Vec<(PathBuf, String)
         }
     }
     Ok(found)
-}
-
-fn is_source(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension == "wo")
 }
 
 fn relative_path(path: &Path, root: &Path) -> String {

@@ -231,12 +231,12 @@ impl<'a> Checker<'_, 'a> {
             _ => self.can_be_on_path(place.ty),
         };
         if concerns_callers {
-            self.note_use(
-                &place,
-                if narrowing.is_some() { Overwrite::NotNil } else { Overwrite::Anything },
-                None,
-                span,
-            );
+            let overwrite = match (narrowing, &place.kind) {
+                // A checked path is copied as it is, nil or not, and the caller's own place may be a T.
+                (None, _) | (Some(NilCheck::Bounds), ExprKind::Local(_)) => Overwrite::Anything,
+                (Some(_), _) => Overwrite::NotNil,
+            };
+            self.note_use(&place, overwrite, None, span);
         }
         StmtKind::Assign { place, value }
     }

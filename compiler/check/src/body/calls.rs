@@ -282,12 +282,8 @@ impl<'a> Checker<'_, 'a> {
             self.check_writable(place);
             self.note_use(place, Overwrite::Anything, param, place.span);
             self.note_mut_argument(place);
-            // A number or a Bool is stored differently once it is optional.
-            let is_recoded = unconverted(place).ty != value.ty
-                && self.program.types.passing(self.required(value.ty)) == Passing::Plain;
-            let Some(overwrite) = (if is_recoded { Some(Overwrite::NotNil) } else { unfit }) else {
-                continue;
-            };
+            let unfit = if self.is_recoded(place, value.ty) { Some(Overwrite::NotNil) } else { unfit };
+            let Some(overwrite) = unfit else { continue };
             let write = match param {
                 Some((callee, local)) => {
                     self.ask(Question { callee, local, fields: Fields::new(), overwrite })
@@ -298,5 +294,13 @@ impl<'a> Checker<'_, 'a> {
                 self.report(self.replaced_as_other_type(place, value.ty, write));
             }
         }
+    }
+
+    /// A number or a Bool is stored differently once it is optional, so a place that is passed as the other is copied.
+    fn is_recoded(&self, place: &Expr, passed_as: TypeId) -> bool {
+        let place = unconverted(place);
+        let is_wrapped_entry = matches!(place.kind, ExprKind::Lookup { .. }) && self.is_lookup(place);
+        let stored = if is_wrapped_entry { self.required(place.ty) } else { place.ty };
+        stored != passed_as && self.program.types.passing(self.required(passed_as)) == Passing::Plain
     }
 }

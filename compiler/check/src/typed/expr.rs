@@ -79,8 +79,8 @@ pub enum ExprKind {
     },
     /// A receiver is the first argument.
     ///
-    /// A `mut` argument need not be a place. If it is one that the callee may replace wholly, it is no `Wrap` or `Upcast`, and is an
-    /// `Unwrap` only where T and `?T` are the same word.
+    /// A `mut` argument need not be a place. If it is one that the callee may replace wholly, it is no `Upcast`, and is a
+    /// `Wrap`, an `Unwrap` or a `Lookup` only where T and `?T` are the same word.
     Call {
         callee: Callee,
         args: Vec<Expr>,

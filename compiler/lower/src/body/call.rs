@@ -150,8 +150,7 @@ impl<'a> Body<'_, 'a> {
 
     /// The path of something that may be given a whole new value. If that is no place, it gets a cell.
     pub(super) fn replaced_path(&mut self, expr: &'a Expr, hold: Hold) -> Path<'a> {
-        let inner = shape::unconverted(self.types, expr);
-        if shape::is_place(self.types, inner) || shape::alternatives(self.types, inner).is_some() {
+        if self.is_borrowable(expr) {
             return self.path(expr, hold);
         }
         let value = self.value(expr);

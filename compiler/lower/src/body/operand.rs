@@ -26,15 +26,19 @@ pub(super) enum Hold {
 impl<'a> Body<'_, 'a> {
     /// A value that stays valid until the current operation ends. Only a type that copies can be held beyond `Brief`.
     pub(super) fn operand(&mut self, expr: &'a Expr, hold: Hold) -> Value {
-        let is_borrowable = shape::is_place(self.types, expr) && !self.is_scalar_lookup(expr)
-            || shape::alternatives(self.types, shape::unconverted(self.types, expr)).is_some();
-        if !self.types.needs_drop(expr.ty) || !is_borrowable || !self.can_view(expr, hold) {
+        if !self.types.needs_drop(expr.ty) || !self.is_borrowable(expr) || !self.can_view(expr, hold) {
             let value = self.value(expr);
             return self.hold(value);
         }
         let path = self.path(expr, Hold::Brief);
         let slot = self.find(&path, Guard::Peek);
         self.read(slot)
+    }
+
+    /// Whether the expression's very word lies in a place.
+    pub(super) fn is_borrowable(&self, expr: &Expr) -> bool {
+        (shape::is_place(self.types, expr) && !self.is_scalar_lookup(expr))
+            || shape::alternatives(self.types, shape::unconverted(self.types, expr)).is_some()
     }
 
     /// Whether nothing can overwrite a place during `hold`.

@@ -60,6 +60,7 @@ pub fn check<'a>(
     let functions: Vec<_> = bodies.into_iter().map(|body| body.function).collect();
     Program {
         method_tables: declarations.method_tables(),
+        read_only: declarations.read_only,
         types: declarations.types,
         defaults: declarations.defaults,
         tests: ids.filter(|id| functions[id.index()].kind == FunctionKind::Test).collect(),

@@ -1,7 +1,7 @@
 //! The program being lowered. A function gets its number when it is first mentioned, and is lowered in that order.
 
 use rustc_hash::FxHashMap;
-use wo_check::typed::{FunctionId, FunctionKind, Program};
+use wo_check::typed::{FunctionId, Program};
 use wo_format::types::{Interface, InterfaceId, Passing, Type, TypeId};
 use wo_ir::{Origin, OriginId, Selector, SelectorId};
 use wo_ownership::Ownership;
@@ -91,12 +91,7 @@ impl<'a> Unit<'a> {
     /// Starts the function that a piece of the source becomes.
     pub fn begin(&mut self, function: FunctionId) -> Emitter<'a> {
         let function = &self.program[function];
-        let class = match function.kind {
-            FunctionKind::Free | FunctionKind::Test => None,
-            FunctionKind::Method(class) | FunctionKind::Static(class) | FunctionKind::Default(class) => {
-                Some(self.program.types.name(class))
-            }
-        };
+        let class = function.kind.class().map(|class| self.program.types.name(class));
         let file = self.sources[function.span.file].path.clone();
         let origin = Origin { name: function.name.clone(), class, file, hidden: false };
         self.emitter(origin, function.result, self.sources.line(function.span))

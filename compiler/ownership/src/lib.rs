@@ -31,7 +31,7 @@ use crate::effects::Effects;
 use crate::flow::Flow;
 use crate::liveness::Liveness;
 
-/// Reports WO-E301 to WO-E307. The result can be lowered only if no error has been reported.
+/// Reports WO-E301 to WO-E307, and some of WO-E219. The result can be lowered only if no error has been reported.
 pub fn analyse(sources: &Sources, program: &Program, diagnostics: &mut Vec<Diagnostic>) -> Ownership {
     let (mut flows, mut functions): (Vec<Flow>, Vec<Facts>) = program
         .functions
@@ -58,6 +58,7 @@ pub fn analyse(sources: &Sources, program: &Program, diagnostics: &mut Vec<Diagn
             program,
             ownership: &ownership,
             effects: &effects,
+            class: program[function].kind.class(),
             facts: &ownership[function],
             flow,
             aliases,

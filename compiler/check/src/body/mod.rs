@@ -82,16 +82,10 @@ pub fn check_function(
 ) -> (CheckedBody, Vec<Use>) {
     let declaration = &program.functions[id.index()];
     let (kind, syntax, signature) = (declaration.kind, declaration.body, Rc::clone(&declaration.signature));
-    let class = match kind {
-        FunctionKind::Method(class) | FunctionKind::Static(class) | FunctionKind::Default(class) => {
-            Some(class)
-        }
-        FunctionKind::Free | FunctionKind::Test => None,
-    };
     let mut optional_lets = FxHashSet::default();
     loop {
         let known = optional_lets.len();
-        let checker = Checker::new(program, signature.span.file, class);
+        let checker = Checker::new(program, signature.span.file, kind.class());
         let mut checker =
             Checker { function: Some(id), writes: writes.as_deref_mut(), optional_lets, ..checker };
         let body = checker.function_body(&signature, syntax);

@@ -167,17 +167,21 @@ impl<'a> Checker<'_, 'a> {
     }
 
     /// Refuses a write to a `pub(read)` field, or to anything that it owns, from outside its class.
+    ///
+    /// Writes through an alias or by a method are left to the ownership pass, which knows of them.
     pub(super) fn check_writable(&mut self, place: &Expr) {
         let Some(inner) = container(place) else { return };
         if let ExprKind::Field { object, field } = &place.kind {
             if self.class != Some(object.ty)
-                && let Some(field) =
-                    self.program.field_syntax(object.ty, *field).filter(|field| field.is_read_only)
+                && let Some(&declared) = self.program.read_only.get(&(object.ty, *field))
             {
                 let class = self.type_name(object.ty);
-                let message = format!("only the methods of `{class}` can write `{}`", field.name.text);
+                let message = format!(
+                    "only the methods of `{class}` can write `{}`",
+                    self.program.sources.text(declared)
+                );
                 let error = Diagnostic::new(Code::ReadOnlyField, place.span, message)
-                    .related(field.name.span, "declared `pub(read)` here")
+                    .related(declared, "declared `pub(read)` here")
                     .help(format!("add a method to `{class}` that makes this change"));
                 return self.report(error);
             }

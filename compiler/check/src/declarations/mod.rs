@@ -96,6 +96,8 @@ pub struct Declarations<'a> {
     declared_by: FxHashMap<TypeId, usize>,
     /// The index of each field of a class or a record, and of each variant of a union.
     pub members: FxHashMap<(TypeId, &'a str), u32>,
+    /// See [`Program::read_only`](crate::typed::Program::read_only).
+    pub read_only: BTreeMap<(TypeId, u32), Span>,
     /// The unions that have a variant of each name.
     pub variant_owners: FxHashMap<&'a str, Vec<TypeId>>,
     interfaces: Vec<InterfaceDecl<'a>>,
@@ -133,6 +135,7 @@ impl<'a> Declarations<'a> {
             type_names: Namespace::default(),
             declared_by: FxHashMap::default(),
             members: FxHashMap::default(),
+            read_only: BTreeMap::new(),
             variant_owners: FxHashMap::default(),
             interfaces: Vec::new(),
             conformance: FxHashMap::default(),

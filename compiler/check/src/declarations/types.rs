@@ -143,6 +143,11 @@ impl<'a> Declarations<'a> {
                 let fields = self.type_decls[index].fields();
                 self.name_members(ty, fields.iter().map(|field| field.name), diagnostics);
                 self.types[id].fields = self.resolve_fields(fields, diagnostics);
+                if self.declared_by[&ty] == index {
+                    let read_only = (0..).zip(fields).filter(|(_, field)| field.is_read_only);
+                    self.read_only
+                        .extend(read_only.map(|(position, field)| ((ty, position), field.name.span)));
+                }
             }
             _ => unreachable!("a declaration has the kind of type that it was given when it was named"),
         }

@@ -44,6 +44,8 @@ pub struct Program {
     pub method_tables: Vec<MethodTable>,
     /// For each field that `has_default`, by class and field index, the function that computes it.
     pub defaults: BTreeMap<(TypeId, u32), FunctionId>,
+    /// The `pub(read)` fields, by class and field index, and where each is declared.
+    pub read_only: BTreeMap<(TypeId, u32), Span>,
     /// Takes nothing or a `multi Text` (in any mode), and returns nothing or an Int.
     pub main: Option<FunctionId>,
     /// In source order. Each function's name is its test's.
@@ -80,6 +82,16 @@ pub enum FunctionKind {
     /// Returns the default of a field of this class. It has no parameters.
     Default(TypeId),
     Test,
+}
+
+impl FunctionKind {
+    /// The class whose declaration holds the function.
+    pub fn class(self) -> Option<TypeId> {
+        match self {
+            Self::Method(class) | Self::Static(class) | Self::Default(class) => Some(class),
+            Self::Free | Self::Test => None,
+        }
+    }
 }
 
 #[derive(Debug)]
@@ -127,11 +139,9 @@ impl Program {
     /// The name with its class: `Product.current_price`.
     pub fn qualified_name(&self, function: FunctionId) -> String {
         let Function { name, kind, .. } = &self[function];
-        match *kind {
-            FunctionKind::Free | FunctionKind::Test => name.clone(),
-            FunctionKind::Method(class) | FunctionKind::Static(class) | FunctionKind::Default(class) => {
-                format!("{}.{name}", self.types.name(class))
-            }
+        match kind.class() {
+            Some(class) => format!("{}.{name}", self.types.name(class)),
+            None => name.clone(),
         }
     }
 }

@@ -4,6 +4,7 @@ mod access;
 mod conflicts;
 mod descent;
 mod moves;
+mod read_only;
 mod residue;
 mod wording;
 mod writes;
@@ -11,6 +12,7 @@ mod writes;
 pub use moves::check_moves;
 use residue::Residue;
 use wo_check::typed::Program;
+use wo_format::types::TypeId;
 use wo_syntax::{Diagnostic, Sources};
 
 use crate::aliases::Aliases;
@@ -24,6 +26,8 @@ pub struct Subject<'s, 'a> {
     pub program: &'a Program,
     pub ownership: &'s Ownership,
     pub effects: &'s Effects,
+    /// The class whose declaration holds the function.
+    pub class: Option<TypeId>,
     pub facts: &'s Facts,
     pub flow: &'s Flow<'a>,
     pub aliases: &'s Aliases<'a>,
@@ -35,6 +39,7 @@ impl Subject<'_, '_> {
         let writable = self.check_writes(&mut residue, diagnostics);
         self.check_conflicts(&writable, &mut residue, diagnostics);
         self.check_scopes(diagnostics);
+        self.check_read_only(diagnostics);
         residue
     }
 }

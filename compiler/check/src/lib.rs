@@ -8,9 +8,9 @@
 //! is reported twice.
 
 mod body;
-mod constants;
 mod declarations;
 pub mod dump;
+mod fold;
 mod library;
 mod reach;
 pub mod typed;
@@ -42,7 +42,7 @@ pub fn check<'a>(
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Program {
     let mut declarations = Declarations::gather(sources, files, options, diagnostics);
-    constants::fold_all(&mut declarations, diagnostics);
+    body::fold_constants(&mut declarations, diagnostics);
     let main = declarations.entry(options, diagnostics);
 
     let ids = (0..declarations.functions.len()).map(FunctionId::new);

@@ -5,23 +5,18 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashMap;
 use wo_format::builtins::Builtin;
 
-/// The overloads of each module and name. A builtin's module is `""`.
-static MEMBERS: LazyLock<FxHashMap<(&str, &str), Vec<Builtin>>> = LazyLock::new(|| {
-    let mut members: FxHashMap<_, Vec<_>> = FxHashMap::default();
+/// The overloads of each name, by module. A builtin's module is `""`.
+static MEMBERS: LazyLock<FxHashMap<&str, FxHashMap<&str, Vec<Builtin>>>> = LazyLock::new(|| {
+    let mut members = FxHashMap::<_, FxHashMap<_, Vec<_>>>::default();
     for &builtin in Builtin::ALL.iter().filter(|builtin| !builtin.path().starts_with('$')) {
-        members.entry(module_and_name(builtin)).or_default().push(builtin);
+        let (module, name) = builtin.path().split_once('.').unwrap_or(("", builtin.path()));
+        members.entry(module).or_default().entry(name).or_default().push(builtin);
     }
     members
 });
 
-fn module_and_name(builtin: Builtin) -> (&'static str, &'static str) {
-    builtin.path().split_once('.').unwrap_or(("", builtin.path()))
-}
-
 pub fn overloads(module: &str, name: &str) -> Option<&'static [Builtin]> {
-    let members: &FxHashMap<(&str, &str), _> = &MEMBERS;
-    let first = *members.get(&(module, name))?.first()?;
-    Some(&MEMBERS[&module_and_name(first)])
+    MEMBERS.get(module)?.get(name).map(Vec::as_slice)
 }
 
 pub fn constant(module: &str, name: &str) -> Option<f64> {
@@ -29,16 +24,14 @@ pub fn constant(module: &str, name: &str) -> Option<f64> {
 }
 
 pub fn members(module: &str) -> impl Iterator<Item = &'static str> {
-    MEMBERS.keys().filter(move |(owner, _)| *owner == module).map(|&(_, name)| name)
+    MEMBERS.get(module).into_iter().flat_map(|members| members.keys().copied())
 }
 
 /// In alphabetical order.
 pub fn modules() -> &'static [&'static str] {
     static MODULES: LazyLock<Vec<&str>> = LazyLock::new(|| {
-        let mut modules: Vec<_> = MEMBERS.keys().map(|&(module, _)| module).collect();
-        modules.retain(|module| !module.is_empty());
+        let mut modules: Vec<_> = MEMBERS.keys().copied().filter(|module| !module.is_empty()).collect();
         modules.sort_unstable();
-        modules.dedup();
         modules
     });
     &MODULES

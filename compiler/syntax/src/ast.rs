@@ -182,7 +182,6 @@ pub enum TypeKind<'a> {
     Map(&'a Type<'a>, &'a Type<'a>),
     /// `ref C`.
     Ref(&'a Path<'a>),
-    Error,
 }
 
 // Statements

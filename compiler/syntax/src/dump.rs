@@ -38,7 +38,6 @@ impl Display for Type<'_> {
             TypeKind::Multi(element) => write!(f, "multi {element}"),
             TypeKind::Map(key, value) => write!(f, "map<{key}, {value}>"),
             TypeKind::Ref(class) => write!(f, "ref {class}"),
-            TypeKind::Error => f.write_str("<error>"),
         }
     }
 }

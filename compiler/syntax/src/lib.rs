@@ -11,11 +11,11 @@ mod parser;
 pub mod source;
 
 pub use bumpalo::Bump as Arena;
-pub use diagnostic::{Code, Diagnostic, Severity};
+pub use diagnostic::{Code, Diagnostic};
 pub use dump::dump;
 pub use foreign::foreign_name;
-pub use parser::parse;
-pub use source::{FileId, SourceFile, Sources, Span};
+
+pub use source::{FileId, Sources, Span};
 
 /// A stack on which every phase can recurse to [`ast::MAX_NESTING`]. Only the part that is used costs memory.
 pub const STACK_SIZE: usize = if cfg!(debug_assertions) { 256 << 20 } else { 64 << 20 };
@@ -27,5 +27,5 @@ pub fn parse_all<'a>(
     flags: &[String],
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Vec<ast::File<'a>> {
-    sources.ids().map(|id| parse(id, &sources[id].text, arena, flags, diagnostics)).collect()
+    sources.ids().map(|id| parser::parse(id, &sources[id].text, arena, flags, diagnostics)).collect()
 }

@@ -44,10 +44,6 @@ impl Span {
         Span { start: self.end.saturating_sub(1).max(self.start), ..self }
     }
 
-    pub fn contains(self, other: Span) -> bool {
-        self.file == other.file && self.start <= other.start && other.end <= self.end
-    }
-
     pub fn range(self) -> Range<usize> {
         self.start as usize..self.end as usize
     }

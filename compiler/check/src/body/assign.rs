@@ -1,14 +1,14 @@
-//! `let` and assignment, and the aliases that they make.
+//! `let` and assignment.
 
-use wo_format::types::{Passing, TypeId};
+use wo_format::types::TypeId;
 use wo_syntax::{Code, Diagnostic, Span, ast};
 
-use super::convert::{Reason, Untested, narrowing_of, without_narrowing};
-use super::places::{is_place, root, unconverted};
-use super::scope::Role;
+use super::convert::{Reason, Untested};
+use super::scope::{Binding, Role};
+use super::shape::{is_place, narrowing_of, unconverted, without_narrowing};
 use super::{Checker, UNKNOWN};
 use crate::typed::*;
-use crate::writes::{Fields, Overwrite, Question};
+use crate::writes::Overwrite;
 
 impl<'a> Checker<'_, 'a> {
     /// The value of a `let` or a `const`, and its type.
@@ -38,130 +38,37 @@ impl<'a> Checker<'_, 'a> {
         value: &'a ast::Expr<'a>,
     ) -> StmtKind {
         let (mut value, mut ty) = self.initial_value(annotation, value);
-        let mut narrowing = narrowing_of(&value).filter(|_| annotation.is_none());
+        let narrowing = narrowing_of(&value).filter(|_| annotation.is_none());
         // A copy of a narrowed value is a T, unless it has to be able to hold nil: then it is a narrowed `?T` itself.
-        let stays_optional = narrowing == Some(NilCheck::Bounds) || self.optional_lets.contains(&name.span);
-        if narrowing.is_some() && stays_optional {
+        let kept_narrowing =
+            narrowing.filter(|&check| check == NilCheck::Bounds || self.optional_lets.contains(&name.span));
+        if kept_narrowing.is_some() {
             value = without_narrowing(value);
             ty = value.ty;
         }
-        let owner = self.aliased_owner(&value);
         let role = if annotation.is_none() && self.is_lookup(&value) {
-            Role::Lookup(owner)
-        } else if narrowing.take_if(|_| !stays_optional).is_some() {
-            Role::Narrowed(owner)
+            Role::Lookup
+        } else if narrowing.is_some() && kept_narrowing.is_none() {
+            Role::Narrowed
         } else {
-            owner.map_or(Role::Variable, Role::Alias)
+            Role::Variable
         };
         let local = self.scope.declare(name, ty, role);
-        self.scope[local].is_alias = self.is_borrowed(&value);
-        if let Some(check) = narrowing {
+        if self.is_borrowed(&value) {
+            self.scope[local].is_alias = true;
+            self.scope[local].owner = self.aliased_owner(&value);
+        }
+        if let Some(check) = kept_narrowing {
             self.narrow_local(local, check);
         }
         self.note_alias(local, &value);
         StmtKind::Let { local, value }
     }
 
-    /// The local that binding this value would make an alias into.
-    pub(super) fn aliased_owner(&self, value: &Expr) -> Option<LocalId> {
-        let local = root(value).filter(|_| self.is_borrowed(value))?;
-        Some(self.scope.owner(local))
-    }
-
-    /// Whether the value moves, and may lie in a place that it cannot move out of.
-    fn is_borrowed(&self, value: &Expr) -> bool {
-        self.moves(value)
-            && match &unconverted(value).kind {
-                ExprKind::Local(local) => match self.scope[*local].role {
-                    Role::Param(mode) => mode != Mode::Take,
-                    Role::Receiver => true,
-                    _ => self.scope[*local].is_alias,
-                },
-                ExprKind::Coalesce(operands) => operands.iter().any(|operand| self.is_borrowed(operand)),
-                _ => is_place(value),
-            }
-    }
-
-    /// A `@gc` object that is only now becoming an interface is still copied.
-    fn moves(&self, value: &Expr) -> bool {
-        self.program.types.passing(unconverted(value).ty) == Passing::Moves
-    }
-
-    /// Writes through `local` may now reach whichever place `value` stands for.
-    fn note_alias(&mut self, local: LocalId, value: &Expr) {
-        let Some(callee) = self.function.map(Callee::Function) else { return };
-        let overwrite = match self.program.types.passing(value.ty) {
-            Passing::Moves => Overwrite::Anything,
-            Passing::Shared => Overwrite::Nothing,
-            Passing::Plain | Passing::Counted => return,
-        };
-        for (source, unfit) in self.sources(value) {
-            self.note_use(source, overwrite, Some((callee, local)), source.span);
-            if let Some(overwrite) = unfit.filter(|_| self.scope[local].is_alias && self.moves(source))
-                && let Some(write) = self.ask(Question { callee, local, fields: Fields::new(), overwrite })
-            {
-                self.report(self.replaced_as_other_type(source, value.ty, write));
-            }
-        }
-    }
-
-    /// The places that a value may stand for. With each, the mildest overwrite with a value of this type that the place
-    /// could not hold.
-    pub(super) fn sources<'e>(
-        &self,
-        value: &'e Expr,
-    ) -> impl Iterator<Item = (&'e Expr, Option<Overwrite>)> + use<'e> {
-        let mut found = smallvec::SmallVec::<_, 1>::new();
-        self.find_sources(value, value.ty, &mut |source, unfit| found.push((source, unfit)));
-        found.into_iter()
-    }
-
-    fn find_sources<'e>(
-        &self,
-        value: &'e Expr,
-        ty: TypeId,
-        found: &mut dyn FnMut(&'e Expr, Option<Overwrite>),
-    ) {
-        let inner = unconverted(value);
-        match &inner.kind {
-            ExprKind::Coalesce(operands) => {
-                operands.iter().for_each(|operand| self.find_sources(operand, ty, found))
-            }
-            ExprKind::Switch(_) | ExprKind::Try(_) | ExprKind::Block(_) => {
-                Node::Expr(inner).for_each_child(&mut |part| {
-                    if let Node::Block(Block { value: Some(value), .. }) = part {
-                        self.find_sources(value, ty, found);
-                    }
-                })
-            }
-            _ if is_place(inner) => {
-                let refuses_nil = !self.is_optional(inner.ty) || self.is_lookup(inner);
-                let unfit = if self.required(inner.ty) != self.required(ty) {
-                    Some(Overwrite::NotNil)
-                } else {
-                    (self.is_optional(ty) && refuses_nil).then_some(Overwrite::Anything)
-                };
-                found(value, unfit);
-            }
-            _ => {}
-        }
-    }
-
-    pub(super) fn replaced_as_other_type(&self, place: &Expr, ty: TypeId, write: Span) -> Diagnostic {
-        let inner = unconverted(place);
-        let own =
-            if self.is_lookup(inner) && self.is_optional(ty) { self.required(inner.ty) } else { inner.ty };
-        let (own, wanted) = (self.type_name(own), self.type_name(ty));
-        let message = format!("{} is `{own}`, but may be replaced by any `{wanted}`", self.quote(place.span));
-        Diagnostic::new(Code::TypeMismatch, place.span, message).related(write, "replaced here").help(
-            format!("a place that is wholly replaced must have exactly that type: declare it as `{wanted}`"),
-        )
-    }
-
     /// A local that took its type from a narrowed value is about to be treated as optional, so it has to be.
     pub(super) fn keep_optional(&mut self, place: &Expr) {
         if let ExprKind::Local(local) = place.kind
-            && matches!(self.scope[local].role, Role::Narrowed(_))
+            && self.scope[local].role == Role::Narrowed
         {
             self.optional_lets.insert(self.scope[local].span);
         }
@@ -223,8 +130,9 @@ impl<'a> Checker<'_, 'a> {
         let concerns_callers = match place.kind {
             ExprKind::Local(local) => {
                 self.note_alias(local, &value);
-                if self.scope[local].role == Role::Variable && self.is_borrowed(&value) {
-                    self.scope[local].role = Role::Alias(self.aliased_owner(&value).unwrap_or(local));
+                let Binding { role, owner, .. } = self.scope[local];
+                if role == Role::Variable && owner.is_none() && self.is_borrowed(&value) {
+                    self.scope[local].owner = self.aliased_owner(&value).or(Some(local));
                 }
                 self.is_callers_place(local)
             }

@@ -2,18 +2,17 @@
 
 use std::rc::Rc;
 
-use wo_format::types::{Passing, Type, TypeId};
+use wo_format::types::{Type, TypeId};
 use wo_syntax::{Code, Diagnostic, Span, ast};
 
 use super::convert::{Reason, Untested};
 use super::names::{Callable, Qualifier};
-use super::places::unconverted;
 use super::{Checker, Hint};
 use crate::declarations::{Param, Signature};
 use crate::library;
 use crate::typed::*;
 use crate::wording::counted;
-use crate::writes::{Fields, Overwrite, Question};
+use crate::writes::Overwrite;
 
 impl<'a> Checker<'_, 'a> {
     pub(super) fn call(
@@ -274,33 +273,5 @@ impl<'a> Checker<'_, 'a> {
             self.note_use(value, Overwrite::Nothing, Some((callee, param)), value.span);
             self.note_shared_argument(value, callee, param);
         }
-    }
-
-    /// Passes a `mut` argument to a parameter, or else to a builtin that replaces it.
-    pub(super) fn lend_exclusively(&mut self, value: &Expr, param: Option<(Callee, LocalId)>) {
-        for (place, unfit) in self.sources(value) {
-            self.check_writable(place);
-            self.note_use(place, Overwrite::Anything, param, place.span);
-            self.note_mut_argument(place);
-            let unfit = if self.is_recoded(place, value.ty) { Some(Overwrite::NotNil) } else { unfit };
-            let Some(overwrite) = unfit else { continue };
-            let write = match param {
-                Some((callee, local)) => {
-                    self.ask(Question { callee, local, fields: Fields::new(), overwrite })
-                }
-                None => Some(value.span),
-            };
-            if let Some(write) = write {
-                self.report(self.replaced_as_other_type(place, value.ty, write));
-            }
-        }
-    }
-
-    /// A number or a Bool is stored differently once it is optional, so a place that is passed as the other is copied.
-    fn is_recoded(&self, place: &Expr, passed_as: TypeId) -> bool {
-        let place = unconverted(place);
-        let is_wrapped_entry = matches!(place.kind, ExprKind::Lookup { .. }) && self.is_lookup(place);
-        let stored = if is_wrapped_entry { self.required(place.ty) } else { place.ty };
-        stored != passed_as && self.program.types.passing(self.required(passed_as)) == Passing::Plain
     }
 }

@@ -4,8 +4,9 @@ use wo_format::types::{Type, TypeId};
 use wo_syntax::{Code, Diagnostic, Span, ast};
 
 use super::Checker;
-use super::convert::{Reason, Untested, narrowing_of, without_narrowing};
+use super::convert::{Reason, Untested};
 use super::flow::Facts;
+use super::shape::{narrowing_of, without_narrowing};
 use crate::typed::*;
 
 impl<'a> Checker<'_, 'a> {

@@ -4,6 +4,7 @@ use wo_format::types::{Type, TypeId};
 use wo_syntax::{Code, Diagnostic, Span, ast};
 
 use super::scope::Role;
+use super::shape::{field_path, without_narrowing};
 use super::{Checker, Hint};
 use crate::typed::*;
 
@@ -119,7 +120,7 @@ impl<'a> Checker<'_, 'a> {
             ExprKind::Lookup { map, .. } => {
                 matches!(self.program.types[map.ty], Type::Map(_, stored) if stored != value.ty)
             }
-            ExprKind::Local(local) => matches!(self.scope[*local].role, Role::Lookup(_)),
+            ExprKind::Local(local) => self.scope[*local].role == Role::Lookup,
             ExprKind::Coalesce(operands) => operands.last().is_some_and(|last| self.is_lookup(last)),
             _ => false,
         }
@@ -176,7 +177,7 @@ impl<'a> Checker<'_, 'a> {
         if let Some(write) = self.flow.ended_by(value) {
             error = error.related(write, "an earlier test no longer holds, since this may write it");
         }
-        match self.excerpt(value.span).filter(|_| super::places::field_path(value).is_some()) {
+        match self.excerpt(value.span).filter(|_| field_path(value).is_some()) {
             Some(text) => {
                 error.help(format!("test it with `if {text} != nil`, or give a fallback with `{text} ?? …`"))
             }
@@ -273,9 +274,7 @@ impl<'a> Checker<'_, 'a> {
                     reason = if wider == value.ty { Reason::Earlier(value.span) } else { Reason::Evident };
                     ty = wider;
                 }
-                None if hint.is_some() => {
-                    return self.coerce_all(values, hint.unwrap_or(ty), Reason::Evident);
-                }
+                None if let Some(wanted) = hint => return self.coerce_all(values, wanted, Reason::Evident),
                 None => break,
             }
         }
@@ -291,21 +290,5 @@ impl<'a> Checker<'_, 'a> {
 
     fn coerce_all(&mut self, values: Vec<Expr>, ty: TypeId, reason: Reason) -> (Vec<Expr>, TypeId) {
         (values.into_iter().map(|value| self.coerce(value, ty, reason)).collect(), ty)
-    }
-}
-
-/// What a use of a narrowed value checks. None for any other value.
-pub fn narrowing_of(value: &Expr) -> Option<NilCheck> {
-    match value.kind {
-        ExprKind::Unwrap { check, .. } if check != NilCheck::Key => Some(check),
-        _ => None,
-    }
-}
-
-/// A narrowed value as the `?T` that it is declared to be.
-pub fn without_narrowing(value: Expr) -> Expr {
-    match value.kind {
-        ExprKind::Unwrap { value, check } if check != NilCheck::Key => *value,
-        _ => value,
     }
 }

@@ -14,6 +14,15 @@ pub enum Position {
     Value(Hint),
 }
 
+impl Position {
+    pub fn hint(self) -> Hint {
+        match self {
+            Position::Statement => None,
+            Position::Value(hint) => hint,
+        }
+    }
+}
+
 impl<'a> Checker<'_, 'a> {
     pub(super) fn expr(&mut self, syntax: &'a ast::Expr<'a>, hint: Hint) -> Expr {
         let span = syntax.span;
@@ -64,7 +73,7 @@ impl<'a> Checker<'_, 'a> {
         }
         let message = format!(
             "{} gives no value",
-            self.excerpt(value.span).map_or("this".into(), |x| format!("`{x}`"))
+            self.excerpt(value.span).map_or("this".into(), |text| format!("`{text}`"))
         );
         self.fail(Diagnostic::new(Code::TypeMismatch, value.span, message).label("a value is needed here"))
     }

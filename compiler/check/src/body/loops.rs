@@ -1,6 +1,6 @@
 //! `while`, `do` and `for`, and `break` and `continue`.
 
-use wo_format::types::{Passing, Type, TypeId};
+use wo_format::types::{Type, TypeId};
 use wo_syntax::{Code, Diagnostic, Span, ast};
 
 use super::Checker;
@@ -38,7 +38,10 @@ impl<'a> Checker<'_, 'a> {
                 return result;
             }
             rounds += 1;
-            start.keep_only(&if rounds < MOST_ROUNDS { self.flow.facts.clone() } else { Facts::default() });
+            start.keep_only(&self.flow.facts);
+            if rounds >= MOST_ROUNDS {
+                start.keep_only(&Facts::default());
+            }
             self.flow.invariants.insert(span, start.clone());
             self.flow.facts = start;
             self.scope.truncate(locals);
@@ -101,7 +104,8 @@ impl<'a> Checker<'_, 'a> {
             let error = Diagnostic::new(Code::CannotLower, span, message);
             return StmtKind::Expr(self.fail(if is_break { error.note(note) } else { error }));
         };
-        if is_break { &mut exits.breaks } else { &mut exits.continues }.join(&self.flow.facts);
+        let exit = if is_break { &mut exits.breaks } else { &mut exits.continues };
+        exit.join(&self.flow.facts);
         self.flow.stop();
         kind
     }
@@ -140,17 +144,6 @@ impl<'a> Checker<'_, 'a> {
             ForSource::List { subject, .. } if subject.ty == TypeId::NEVER => StmtKind::Expr(subject),
             source => StmtKind::For(Box::new(For { key, value, source, body })),
         }
-    }
-
-    /// Declares a loop variable or a payload binding, which is an alias into `subject` if there is one.
-    pub(super) fn bind_part(&mut self, name: ast::Name<'a>, ty: TypeId, subject: Option<&Expr>) -> LocalId {
-        let local = self.scope.declare(name, ty, Role::Variable);
-        if let Some(subject) = subject {
-            self.scope[local].is_alias = self.program.types.passing(ty) == Passing::Moves;
-            self.scope[local].role =
-                Role::Alias(self.aliased_owner(subject).or(super::places::root(subject)).unwrap_or(local));
-        }
-        local
     }
 
     fn for_source(&mut self, syntax: &'a ast::For<'a>) -> ForSource {

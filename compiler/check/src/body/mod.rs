@@ -3,10 +3,12 @@
 //! Expressions are checked from the inside out. A *hint* travels inward, to say what `[]` or an ambiguous variant should
 //! be, but binds nobody: whoever needs a type then converts to it, with [`Checker::coerce`].
 
+mod aliases;
 mod assign;
 mod builtins;
 mod calls;
 mod conditions;
+mod constants;
 mod construct;
 mod convert;
 mod expr;
@@ -16,12 +18,14 @@ mod names;
 mod operators;
 mod places;
 mod scope;
+mod shape;
 mod stmt;
 mod switch;
 mod try_catch;
 
 use std::rc::Rc;
 
+pub use constants::fold_constants;
 use convert::Reason;
 use flow::Flow;
 use loops::LoopExits;
@@ -31,8 +35,7 @@ use wo_format::types::TypeId;
 use wo_syntax::diagnostic::has_errors;
 use wo_syntax::{Code, Diagnostic, FileId, Span, ast};
 
-use crate::constants::{self, ConstantId, State};
-use crate::declarations::{Declarations, FunctionBody, Signature};
+use crate::declarations::{ConstantId, Declarations, FunctionBody, Signature};
 use crate::typed::*;
 use crate::writes::{Assumption, Question, Use, Writes};
 
@@ -94,30 +97,6 @@ pub fn check_function(
         }
         optional_lets = checker.optional_lets;
     }
-}
-
-/// Fails with the constants that have to be folded first.
-pub fn check_constant(
-    program: &mut Declarations,
-    id: ConstantId,
-    diagnostics: &mut Vec<Diagnostic>,
-) -> Result<State, Vec<ConstantId>> {
-    let constants::Constant { syntax, class, .. } = program.constants[id.index()];
-    let mut checker = Checker::new(program, syntax.name.span.file, class);
-    let value = checker.initial_value(syntax.ty, &syntax.value).0;
-    if !checker.awaited.is_empty() {
-        return Err(checker.awaited);
-    }
-    let failed = checker.failed();
-    diagnostics.append(&mut checker.diagnostics);
-    Ok(match constants::fold(&value, &checker.program.room_for_text) {
-        _ if failed => State::Failed,
-        Ok(value) => State::Folded(value),
-        Err(fault) => {
-            diagnostics.push(fault.report(syntax.name.text));
-            State::Failed
-        }
-    })
 }
 
 impl<'c, 'a> Checker<'c, 'a> {

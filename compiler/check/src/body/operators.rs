@@ -3,8 +3,9 @@
 use wo_format::types::TypeId;
 use wo_syntax::{Code, Diagnostic, Span, ast};
 
-use super::convert::{Reason, Untested, without_narrowing};
+use super::convert::{Reason, Untested};
 use super::flow::Facts;
+use super::shape::without_narrowing;
 use super::{Checker, Hint};
 use crate::typed::*;
 
@@ -110,6 +111,7 @@ impl<'a> Checker<'_, 'a> {
     pub(super) fn coalesce(&mut self, operands: &'a [ast::Expr<'a>], hint: Hint, span: Span) -> Expr {
         let mut values: Vec<Expr> = Vec::with_capacity(operands.len());
         let mut after = Facts::unreachable();
+        // The type of whichever operand is not nil.
         let mut present = TypeId::NEVER;
         // Once an operand cannot be nil the rest never run, and are only checked.
         let mut running = operands.len();
@@ -136,15 +138,10 @@ impl<'a> Checker<'_, 'a> {
         self.flow.facts = after;
         if present == TypeId::NEVER {
             values.truncate(running);
-            let ty = values[running - 1].ty;
-            let mut whole = self.abandon(values, span);
-            if let (TypeId::NIL, ExprKind::Block(block)) = (ty, &mut whole.kind) {
-                block.value = Some(Box::new(self.node(ExprKind::Nil, ty, span)));
-                whole.ty = ty;
-            }
-            return whole;
+            return self.never_present(values, span);
         }
 
+        // A `json.Value` has a nil of its own.
         let optional = if present == TypeId::JSON && values.iter().all(|value| !self.is_optional(value.ty)) {
             present
         } else {
@@ -163,5 +160,16 @@ impl<'a> Checker<'_, 'a> {
         let mut values: Vec<Expr> = values.collect();
         values.truncate(running);
         if running == 1 { values.remove(0) } else { self.node(ExprKind::Coalesce(values), ty, span) }
+    }
+
+    /// A `??` whose every operand is `nil`, exits or has an error.
+    fn never_present(&mut self, operands: Vec<Expr>, span: Span) -> Expr {
+        let ends_in_nil = operands.last().is_some_and(|last| last.ty == TypeId::NIL);
+        let mut whole = self.abandon(operands, span);
+        if ends_in_nil && let ExprKind::Block(block) = &mut whole.kind {
+            block.value = Some(Box::new(self.node(ExprKind::Nil, TypeId::NIL, span)));
+            whole.ty = TypeId::NIL;
+        }
+        whole
     }
 }

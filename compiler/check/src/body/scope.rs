@@ -12,14 +12,12 @@ use crate::typed::{Local, LocalId, Mode};
 pub enum Role {
     Receiver,
     Param(Mode),
-    /// Holds a value of its own.
+    /// Any local that has no other role.
     Variable,
-    /// Starts as an alias into this other local.
-    Alias(LocalId),
     /// Bound to `m[k]`: it is optional, and yet can be used untested.
-    Lookup(Option<LocalId>),
+    Lookup,
     /// Its type is T only because it starts as a narrowed `?T`.
-    Narrowed(Option<LocalId>),
+    Narrowed,
 }
 
 pub struct Binding<'a> {
@@ -29,6 +27,8 @@ pub struct Binding<'a> {
     pub role: Role,
     /// See [`Local::is_alias`].
     pub is_alias: bool,
+    /// For an alias, a loop variable or a payload binding, the local that it leads into, if that is known.
+    pub owner: Option<LocalId>,
 }
 
 #[derive(Default)]
@@ -42,7 +42,14 @@ pub struct Scope<'a> {
 impl<'a> Scope<'a> {
     pub fn declare(&mut self, name: ast::Name<'a>, ty: TypeId, role: Role) -> LocalId {
         let local = LocalId::new(self.bindings.len());
-        self.bindings.push(Binding { name: name.text, ty, span: name.span, role, is_alias: false });
+        self.bindings.push(Binding {
+            name: name.text,
+            ty,
+            span: name.span,
+            role,
+            is_alias: false,
+            owner: None,
+        });
         self.hidden.push((name.text, self.visible.insert(name.text, local)));
         local
     }
@@ -62,10 +69,7 @@ impl<'a> Scope<'a> {
 
     /// The local that an alias leads into. Any other local is its own owner.
     pub fn owner(&self, local: LocalId) -> LocalId {
-        match self[local].role {
-            Role::Alias(owner) | Role::Lookup(Some(owner)) | Role::Narrowed(Some(owner)) => owner,
-            _ => local,
-        }
+        self[local].owner.unwrap_or(local)
     }
 
     /// What to give [`Scope::leave`] at the end of a block that starts here.

@@ -102,10 +102,10 @@ impl<'a> Checker<'_, 'a> {
                     text: "assert",
                     span: Span { end: span.start + "assert".len() as u32, ..span },
                 };
-                match like_call.then(|| self.declared_callable(name, None)).flatten() {
-                    Some(own) => discard(self.invoke(own, None, std::slice::from_ref(condition), None, span)),
-                    None => self.assert(condition, *message),
+                if *like_call && let Some(own) = self.declared_callable(name, None) {
+                    return discard(self.invoke(own, None, std::slice::from_ref(condition), None, span));
                 }
+                self.assert(condition, *message)
             }
             ast::StmtKind::Block(block) => StmtKind::Block(self.block(block)),
             ast::StmtKind::Error => StmtKind::Expr(self.placeholder(span)),

@@ -10,8 +10,8 @@ use super::convert::{Reason, Untested};
 use super::expr::Position;
 use super::flow::Facts;
 use super::stmt::Part;
-use crate::constants::{Value, fold};
 use crate::declarations::report_repeats;
+use crate::fold::{Value, fold};
 use crate::typed::*;
 use crate::wording::listed;
 
@@ -21,7 +21,7 @@ type Bindings<'a> = Vec<(ast::Name<'a>, TypeId)>;
 impl<'a> Checker<'_, 'a> {
     pub(super) fn switch(&mut self, syntax: &'a ast::Switch<'a>, mut position: Position, span: Span) -> Expr {
         let subject = self.subject(&syntax.subject);
-        let outer_hint = if let Position::Value(hint) = position { hint } else { None };
+        let outer_hint = position.hint();
         let start = self.flow.facts.clone();
         let mut after = Facts::unreachable();
         let mut covered = FxHashSet::default();
@@ -43,6 +43,7 @@ impl<'a> Checker<'_, 'a> {
             self.scope.leave(scope);
             after.join(&self.flow.facts);
 
+            // Without a hint from outside, the first arm that has a type gives one to the others.
             if let (Position::Value(None), Some(value)) = (position, &part.block.value)
                 && value.ty != TypeId::NIL
             {
@@ -200,10 +201,10 @@ impl<'a> Checker<'_, 'a> {
     }
 
     fn check_default(&mut self, syntax: &ast::Switch) {
-        if let Some(pair) = syntax.arms.windows(2).find(|pair| pair[0].labels.is_empty()) {
+        if let Some([default, next]) = syntax.arms.array_windows().find(|[arm, _]| arm.labels.is_empty()) {
             let warning =
-                Diagnostic::new(Code::DefaultNotLast, pair[0].head, "`default` is not the last arm")
-                    .related(pair[1].head, "this is still tried first")
+                Diagnostic::new(Code::DefaultNotLast, default.head, "`default` is not the last arm")
+                    .related(next.head, "this is still tried first")
                     .help("move `default` to the end");
             self.report(warning);
         }

@@ -10,7 +10,7 @@ use crate::typed::*;
 
 impl<'a> Checker<'_, 'a> {
     pub(super) fn try_catch(&mut self, syntax: &'a ast::Try<'a>, position: Position, span: Span) -> Expr {
-        let hint = if let Position::Value(hint) = position { hint } else { None };
+        let hint = position.hint();
         self.flow.enter_try();
         let mut body = self.part(&syntax.body, position);
         // A missing key is one of the traps that the arm is there to catch.

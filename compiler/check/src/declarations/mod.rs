@@ -1,85 +1,38 @@
 //! Everything that a body can name: modules, types, constants and functions.
 
+mod constants;
 mod functions;
 mod interfaces;
 mod modules;
+mod namespace;
 mod partition;
+mod predeclared;
 mod records;
+mod resolve;
 mod types;
 
 use std::cell::Cell;
 use std::collections::BTreeMap;
-use std::collections::hash_map::Entry;
-use std::hash::Hash;
 
+pub use constants::{Constant, ConstantId, State};
 pub use functions::{FunctionBody, FunctionDecl, Param, Signature};
 use interfaces::InterfaceDecl;
 use modules::FileScope;
 pub use modules::{Imported, ModuleId};
+use namespace::Namespace;
+pub use namespace::{declared_twice, report_repeats};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 pub use types::{TypeDecl, TypeSyntax};
 use wo_format::types::{TypeId, Types};
-use wo_syntax::{Code, Diagnostic, FileId, Sources, Span, ast};
+use wo_syntax::{Diagnostic, FileId, Sources, Span, ast};
 
 use crate::Options;
-use crate::constants::{Constant, ConstantId, MAX_JOINED_BYTES};
+use crate::fold::MAX_JOINED_BYTES;
 use crate::typed::FunctionId;
 
-/// Names, and where each is declared.
-pub struct Namespace<K, V>(FxHashMap<K, (V, Span)>);
-
-impl<K, V> Default for Namespace<K, V> {
-    fn default() -> Self {
-        Namespace(FxHashMap::default())
-    }
-}
-
-impl<K: Hash + Eq, V: Copy> Namespace<K, V> {
-    /// The first declaration of a name stands, and any other is reported.
-    pub fn declare(&mut self, key: K, name: ast::Name, value: V, diagnostics: &mut Vec<Diagnostic>) {
-        match self.0.entry(key) {
-            Entry::Vacant(free) => {
-                free.insert((value, name.span));
-            }
-            Entry::Occupied(taken) => diagnostics.push(declared_twice(name, taken.get().1)),
-        }
-    }
-
-    pub fn get(&self, key: K) -> Option<V> {
-        self.0.get(&key).map(|&(value, _)| value)
-    }
-
-    pub fn span(&self, key: K) -> Option<Span> {
-        self.0.get(&key).map(|&(_, span)| span)
-    }
-
-    pub fn keys(&self) -> impl Iterator<Item = &K> {
-        self.0.keys()
-    }
-}
-
-impl<'a, Owner: Hash + Eq + Copy, V: Copy> Namespace<(Owner, &'a str), V> {
-    pub fn names_in(&self, owner: Owner) -> impl Iterator<Item = &'a str> {
-        self.keys().filter(move |key| key.0 == owner).map(|key| key.1)
-    }
-}
-
-pub fn declared_twice(name: ast::Name, first: Span) -> Diagnostic {
-    let code = if first.file == name.span.file { Code::DuplicateInFile } else { Code::DuplicateAcrossFiles };
-    Diagnostic::new(code, name.span, format!("`{}` is declared twice", name.text))
-        .label("declared again here")
-        .related(first, "first declared here")
-        .help("rename or remove one of them")
-}
-
-/// Reports each name that an earlier one in the list already has.
-pub fn report_repeats<'a>(names: impl Iterator<Item = ast::Name<'a>>, diagnostics: &mut Vec<Diagnostic>) {
-    let mut seen = Namespace::default();
-    for name in names.filter(|name| name.text != "_") {
-        seen.declare(name.text, name, (), diagnostics);
-    }
-}
+/// See [`Declarations::may_search`].
+const MOST_SEARCHES: u32 = 500;
 
 pub struct Declarations<'a> {
     pub sources: &'a Sources,
@@ -94,7 +47,7 @@ pub struct Declarations<'a> {
     pub type_names: Namespace<&'a str, usize>,
     /// The first declaration of each type.
     declared_by: FxHashMap<TypeId, usize>,
-    /// The index of each field of a class or a record, and of each variant of a union.
+    /// The index of each field of a class or a record, each variant of a union and each method of an interface.
     pub members: FxHashMap<(TypeId, &'a str), u32>,
     /// See [`Program::read_only`](crate::typed::Program::read_only).
     pub read_only: BTreeMap<(TypeId, u32), Span>,
@@ -147,7 +100,7 @@ impl<'a> Declarations<'a> {
             function_homes: FxHashMap::default(),
             methods: Namespace::default(),
             defaults: BTreeMap::new(),
-            searches_left: Cell::new(500),
+            searches_left: Cell::new(MOST_SEARCHES),
         };
         declarations.declare_modules(files, diagnostics);
         declarations.declare_types(files, diagnostics);
@@ -169,17 +122,6 @@ impl<'a> Declarations<'a> {
         candidates: impl IntoIterator<Item = &'c str>,
     ) -> Diagnostic {
         if self.may_search() { diagnostic.suggest(name, candidates) } else { diagnostic }
-    }
-
-    fn declare_constant(
-        &mut self,
-        syntax: &'a ast::Const<'a>,
-        class: Option<TypeId>,
-        diagnostics: &mut Vec<Diagnostic>,
-    ) {
-        let id = ConstantId::new(self.constants.len());
-        self.constants.push(Constant::new(syntax, class));
-        self.constant_names.declare((class, syntax.name.text), syntax.name, id, diagnostics);
     }
 
     fn file(&self, file: FileId) -> &FileScope<'a> {

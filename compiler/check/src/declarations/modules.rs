@@ -46,6 +46,27 @@ pub struct FileScope<'a> {
     pub has_skipped_code: bool,
 }
 
+impl<'a> FileScope<'a> {
+    fn new(module: ModuleId) -> Self {
+        FileScope {
+            module,
+            imports: Vec::new(),
+            by_module: FxHashMap::default(),
+            by_name: FxHashMap::default(),
+            extensions: Vec::new(),
+            has_skipped_code: false,
+        }
+    }
+
+    fn import(&mut self, syntax: ast::Import<'a>, module: Imported) {
+        let index = self.imports.len();
+        self.by_module.entry(module).or_insert(index);
+        self.by_name.entry(syntax.name.text).or_default().push(index);
+        self.extensions.extend(syntax.is_using.then_some(module));
+        self.imports.push(Import { syntax, module, used: Cell::new(module == Imported::Unknown) });
+    }
+}
+
 impl<'a> Declarations<'a> {
     pub(super) fn declare_modules(&mut self, files: &[ast::File<'a>], diagnostics: &mut Vec<Diagnostic>) {
         let mut ids = FxHashMap::from_iter([("", ModuleId::ROOT)]);
@@ -56,15 +77,7 @@ impl<'a> Declarations<'a> {
                 self.modules.push(path);
                 ModuleId::new(self.modules.len() - 1)
             });
-            let (imports, by_module, by_name, extensions) = Default::default();
-            self.files.push(FileScope {
-                module,
-                imports,
-                by_module,
-                by_name,
-                extensions,
-                has_skipped_code: false,
-            });
+            self.files.push(FileScope::new(module));
         }
         for file in files {
             for &syntax in file.imports {
@@ -78,11 +91,7 @@ impl<'a> Declarations<'a> {
                     diagnostics.push(self.unknown_module(syntax));
                     Imported::Unknown
                 });
-                let scope = &mut self.files[file.id.index()];
-                scope.by_module.entry(module).or_insert(scope.imports.len());
-                scope.by_name.entry(syntax.name.text).or_default().push(scope.imports.len());
-                scope.extensions.extend(syntax.is_using.then_some(module));
-                scope.imports.push(Import { syntax, module, used: Cell::new(module == Imported::Unknown) });
+                self.files[file.id.index()].import(syntax, module);
             }
         }
     }

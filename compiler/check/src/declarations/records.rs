@@ -5,7 +5,7 @@ use wo_format::types::{Class, TypeId};
 use wo_syntax::ast;
 
 use super::partition::refine;
-use super::types::library_records;
+use super::predeclared::library_records;
 use super::{Declarations, TypeSyntax};
 
 /// The fields of a record, written out in prefix order.
@@ -79,7 +79,7 @@ impl<'a> Declarations<'a> {
             ast::TypeKind::Multi(element) => (Part::Multi, [Some(element), None]),
             ast::TypeKind::Map(key, value) => (Part::Map, [Some(key), Some(value)]),
             ast::TypeKind::Ref(_) => (Part::Type(TypeId::INT), [None; 2]),
-            ast::TypeKind::Error => (Part::Type(TypeId::NEVER), [None; 2]),
+
             ast::TypeKind::Named(path) => match self.find_type_decl(path) {
                 Some(index) if matches!(self.type_decls[index].syntax, TypeSyntax::Record(_)) => {
                     (Part::Pending(index), [None; 2])

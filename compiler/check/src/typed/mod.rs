@@ -8,7 +8,7 @@
 //! - Chains (`else if`, `+`, `..`, `and`, `or`, `??`) are lists. Everything else nests no deeper than a small multiple
 //!   of [`wo_syntax::ast::MAX_NESTING`], so a phase may recurse.
 //! - Control cannot reach the end of a function that has a result, or of a [`Block`] that owes a value and has none.
-//! - Nothing is said about ownership: which locals are aliases, what moves, and what may be written.
+//! - Of ownership it says only which locals are aliases, and not what moves or what may be written.
 //!
 //! A function marked [`Function::has_errors`] promises none of this.
 

@@ -45,7 +45,7 @@ impl Diagnostic {
     }
 
     /// The first line of the report: `file:line:col: error WO-E301: message`.
-    pub fn headline(&self, sources: &Sources, colour: Colour) -> String {
+    fn headline(&self, sources: &Sources, colour: Colour) -> String {
         let severity = self.code.severity();
         let (loud, bold) = match (colour, severity) {
             (Colour::Plain, _) => (Style::new(), Style::new()),

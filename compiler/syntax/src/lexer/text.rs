@@ -69,6 +69,7 @@ impl Lexer<'_> {
         let Some(&Literal { quote, is_raw, .. }) = self.literals.last() else { return };
         let quote = &self.text.as_bytes()[quote.range()];
         let start = self.at;
+        // What will close the hole that ends this piece, if one does.
         let closer = loop {
             match &self.text.as_bytes()[self.at..] {
                 rest @ [first, ..] if *first == quote[0] && rest.starts_with(quote) => break None,
@@ -82,10 +83,14 @@ impl Lexer<'_> {
         if self.at > start {
             self.push(Kind::TextPiece, start);
         }
-        let literal = self.literals.pop();
-        let Some(closer) = closer else { return self.take(Kind::TextClose, quote.len()) };
-        let hole = Some(Hole { opener: Span::new(self.file, self.at..self.at + 2), closer, open_braces: 0 });
-        self.literals.extend(literal.map(|literal| Literal { hole, ..literal }));
+        let Some(closer) = closer else {
+            self.literals.pop();
+            return self.take(Kind::TextClose, quote.len());
+        };
+        if let Some(literal) = self.literals.last_mut() {
+            let opener = Span::new(self.file, self.at..self.at + 2);
+            literal.hole = Some(Hole { opener, closer, open_braces: 0 });
+        }
         self.take(Kind::HoleOpen, 2);
     }
 

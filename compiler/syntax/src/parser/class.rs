@@ -1,6 +1,6 @@
 //! The members of classes, records and interfaces.
 
-use super::declaration::Modifiers;
+use super::modifiers::Modifiers;
 use super::recovery::syntax_error;
 use super::{Parsed, Parser};
 use crate::ast::*;
@@ -132,13 +132,6 @@ impl<'a> Parser<'a> {
         let default = if self.eat(Kind::Assign) { Some(self.boxed_expression()?) } else { None };
         self.trailing_annotations(modifiers)?;
         Ok(Field { default, is_read_only: modifiers.read_only.take().is_some(), ..field })
-    }
-
-    fn trailing_annotations(&mut self, modifiers: &mut Modifiers) -> Parsed<()> {
-        while self.is(Kind::At) && !self.token().starts_line {
-            self.annotation(modifiers)?;
-        }
-        Ok(())
     }
 
     /// `name: T` or `?name: T`.

@@ -105,8 +105,11 @@ impl<'a> Parser<'a> {
         let has_labels = self.is(Kind::Case);
         let start = self.advance();
         let mut labels = List::new();
-        while has_labels && (labels.is_empty() || (self.eat(Kind::Comma) && !self.is(Kind::Colon))) {
+        if has_labels {
             labels.push(self.label()?);
+            while self.eat(Kind::Comma) && !self.is(Kind::Colon) {
+                labels.push(self.label()?);
+            }
         }
         if !self.eat(Kind::Colon) {
             return Err(self.expected_with_help("`:`", form));

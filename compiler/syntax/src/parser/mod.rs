@@ -7,6 +7,7 @@ mod class;
 mod control;
 mod declaration;
 mod expression;
+mod modifiers;
 mod number;
 mod primary;
 mod recovery;
@@ -157,6 +158,12 @@ impl<'a> Parser<'a> {
             self.at += 1;
         }
         span
+    }
+
+    /// A node that this token spells by itself.
+    fn one_token<T>(&mut self, node: T) -> T {
+        self.advance();
+        node
     }
 
     fn eat(&mut self, kind: Kind) -> bool {

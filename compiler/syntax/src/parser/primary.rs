@@ -36,9 +36,9 @@ impl<'a> Parser<'a> {
             Kind::Name => self.named()?,
             Kind::Number => self.number(),
             Kind::TextOpen => return self.text_literal(),
-            Kind::True => self.keyword_literal(ExprKind::Bool(true)),
-            Kind::False => self.keyword_literal(ExprKind::Bool(false)),
-            Kind::Nil => self.keyword_literal(ExprKind::Nil),
+            Kind::True => self.one_token(ExprKind::Bool(true)),
+            Kind::False => self.one_token(ExprKind::Bool(false)),
+            Kind::Nil => self.one_token(ExprKind::Nil),
             Kind::OpenParen => return self.parenthesised(),
             Kind::OpenBracket => {
                 ExprKind::Multi(self.list(Kind::OpenBracket, Kind::CloseBracket, Self::expression)?)
@@ -59,11 +59,6 @@ impl<'a> Parser<'a> {
         Ok(Expr { kind, span: self.span_from(start) })
     }
 
-    fn keyword_literal(&mut self, kind: ExprKind<'a>) -> ExprKind<'a> {
-        self.advance();
-        kind
-    }
-
     fn parenthesised(&mut self) -> Parsed<Expr<'a>> {
         let opener = self.advance();
         let inner = self.within(Context::BRACKETS, Self::expression)?;
@@ -80,7 +75,8 @@ impl<'a> Parser<'a> {
 
     fn empty_map(&mut self) -> Parsed<ExprKind<'a>> {
         if self.peek(1).kind == Kind::CloseBrace {
-            self.at += 2;
+            self.advance();
+            self.advance();
             return Ok(ExprKind::EmptyMap);
         }
         if self.context.in_header {

@@ -91,8 +91,8 @@ impl<'a> Parser<'a> {
                 let has_value = !self.token().starts_line && (self.starts_expression() || self.is(Kind::If));
                 StmtKind::Return(if has_value { Some(self.boxed_expression()?) } else { None })
             }
-            Kind::Break => self.keyword_statement(StmtKind::Break),
-            Kind::Continue => self.keyword_statement(StmtKind::Continue),
+            Kind::Break => self.one_token(StmtKind::Break),
+            Kind::Continue => self.one_token(StmtKind::Continue),
             Kind::OpenBrace if self.peek(1).kind != Kind::CloseBrace => StmtKind::Block(self.block()?),
             Kind::Name if self.is_word("assert") && self.starts_assertion() => self.assertion()?,
             Kind::Name if self.is_word("loop") && self.is_followed_by(Kind::OpenBrace) => {
@@ -102,11 +102,6 @@ impl<'a> Parser<'a> {
             _ => return Err(self.not_a_statement()),
         };
         Ok(Stmt { kind, span: self.span_from(start) })
-    }
-
-    fn keyword_statement(&mut self, kind: StmtKind<'a>) -> StmtKind<'a> {
-        self.advance();
-        kind
     }
 
     #[cold]

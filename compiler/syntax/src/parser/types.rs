@@ -95,15 +95,11 @@ impl<'a> Parser<'a> {
         }
         let value = self.boxed_type()?;
         self.eat(Kind::Comma);
-        let rest = match self.kind() {
-            Kind::Greater => None,
-            Kind::ShiftRight => Some(Kind::Greater),
-            Kind::GreaterOrEqual => Some(Kind::Assign),
+        match self.kind() {
+            Kind::Greater => drop(self.advance()),
+            Kind::ShiftRight => self.take_first_byte(Kind::Greater),
+            Kind::GreaterOrEqual => self.take_first_byte(Kind::Assign),
             _ => return Err(self.unclosed(opener, "`>`")),
-        };
-        match rest {
-            Some(rest) => self.take_first_byte(rest),
-            None => drop(self.advance()),
         }
         Ok(TypeKind::Map(key, value))
     }

@@ -5,8 +5,8 @@ use wo_syntax::{Code, Diagnostic, Span, ast};
 
 use super::with_forms;
 use crate::body::Checker;
-use crate::body::convert::{Reason, narrowing_of, without_narrowing};
-use crate::body::places::is_place;
+use crate::body::convert::Reason;
+use crate::body::shape::{is_place, narrowing_of, without_narrowing};
 use crate::typed::*;
 
 impl<'a> Checker<'_, 'a> {

@@ -78,7 +78,7 @@ impl<'a> Checker<'_, 'a> {
         for (index, syntax) in args.iter().enumerate() {
             let pattern = &builtin.signature().parameters[index].ty;
             let is_decided = index > 0 || candidates.len() == 1;
-            if let Some(ty) = is_decided.then(|| self.instantiate(pattern, &bindings)).flatten() {
+            if is_decided && let Some(ty) = self.instantiate(pattern, &bindings) {
                 values.push(self.expect(syntax, ty, Reason::Builtin(builtin, index)));
                 continue;
             }

@@ -5,8 +5,8 @@ use wo_syntax::Span;
 
 use super::{Facts, PathId, PathSet, Step};
 use crate::body::Checker;
-use crate::body::places::{container_mut, field_path, unconverted};
 use crate::body::scope::Role;
+use crate::body::shape::{container_mut, field_path, unconverted};
 use crate::typed::{Callee, Expr, ExprKind, LocalId, Mode, NilCheck};
 use crate::writes::{Assumption, Overwrite, Question, Use};
 
@@ -52,10 +52,12 @@ impl Checker<'_, '_> {
 
     /// Reads a local or a field, as a T if it is narrowed.
     pub(in crate::body) fn read(&mut self, place: Expr) -> Expr {
-        match self.is_optional(place.ty).then(|| self.flow.narrowing(&place)).flatten() {
-            Some(check) => self.unwrap(place, check),
-            None => place,
+        if self.is_optional(place.ty)
+            && let Some(check) = self.flow.narrowing(&place)
+        {
+            return self.unwrap(place, check);
         }
+        place
     }
 
     /// A place may be found only after the operands that follow it have run, so what they disturbed must be checked.

@@ -9,8 +9,7 @@ use wo_format::types::{Type, TypeId};
 use wo_syntax::{Code, Diagnostic, Span, ast};
 
 use super::{Checker, Hint, UNKNOWN};
-use crate::constants::{ConstantId, State};
-use crate::declarations::Imported;
+use crate::declarations::{ConstantId, Imported};
 use crate::library;
 use crate::typed::*;
 use crate::wording::listed;
@@ -50,27 +49,6 @@ impl<'a> Checker<'_, 'a> {
     fn find_constant(&self, name: &'a str) -> Option<ConstantId> {
         let names = &self.program.constant_names;
         names.get((self.class, name)).or_else(|| names.get((None, name)))
-    }
-
-    pub(super) fn constant(&mut self, id: ConstantId, span: Span) -> Expr {
-        let constant = &self.program.constants[id.index()];
-        let name = constant.syntax.name;
-        self.program.note_use(self.file, name.span);
-        match &constant.state {
-            State::Folded(value) => {
-                let (ty, literal) = value.literal();
-                return self.node(literal, ty, span);
-            }
-            State::Unseen => self.awaited.push(id),
-            State::Waiting => {
-                let message = format!("the constant `{}` is defined in terms of itself", name.text);
-                self.report(
-                    Diagnostic::new(Code::CannotLower, span, message).related(name.span, "declared here"),
-                );
-            }
-            State::Failed => {}
-        }
-        self.placeholder(span)
     }
 
     pub(super) fn variant_of(&self, ty: TypeId, name: &'a str) -> Option<u32> {

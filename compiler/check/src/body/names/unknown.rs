@@ -12,8 +12,8 @@ impl<'a> Checker<'_, 'a> {
         let error = Diagnostic::new(Code::UnknownName, span, format!("there is no function `{text}`"));
         if let Some(foreign) = wo_syntax::foreign_name(text, span) {
             foreign
-        } else if let Some((class, method)) =
-            self.class.zip(self.class.and_then(|c| self.program.methods.get((c, text))))
+        } else if let Some(class) = self.class
+            && let Some(method) = self.program.methods.get((class, text))
         {
             let owner =
                 if self.program.signature(method).has_self { "self".into() } else { self.type_name(class) };
@@ -58,7 +58,9 @@ impl<'a> Checker<'_, 'a> {
             Diagnostic::new(Code::UnknownName, span, format!("`{text}` is a type, not a value"))
         } else if !program.modules_declaring(text).is_empty() {
             function_as_value(text, span)
-        } else if let Some(ended) = program.may_search().then(|| self.scope.last_named(text)).flatten() {
+        } else if program.may_search()
+            && let Some(ended) = self.scope.last_named(text)
+        {
             error.related(ended.span, "this one's block has ended").help("declare it before that block")
         } else {
             let constants =

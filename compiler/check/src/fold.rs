@@ -1,4 +1,4 @@
-//! Constants: each is checked like any expression, and its typed tree is then folded to a value.
+//! Computes the value of a typed expression at compile time, for a constant or a label.
 
 use std::cell::Cell;
 use std::cmp::Ordering;
@@ -7,37 +7,12 @@ use std::sync::Arc;
 use wo_format::arithmetic;
 use wo_format::float::Shortest;
 use wo_format::types::TypeId;
-use wo_syntax::{Code, Diagnostic, Span, ast};
+use wo_syntax::{Code, Diagnostic, Span};
 
-use crate::body;
-use crate::declarations::Declarations;
 use crate::typed::{ArithmeticOp, Builtin, Callee, CompareOp, Expr, ExprKind};
 
 /// The most Text that all constants together may make by joining. Each line can double it, so there has to be an end.
 pub const MAX_JOINED_BYTES: usize = 256 << 20;
-
-wo_format::define_id! { ConstantId; }
-
-pub struct Constant<'a> {
-    pub syntax: &'a ast::Const<'a>,
-    pub class: Option<TypeId>,
-    pub state: State,
-}
-
-impl<'a> Constant<'a> {
-    pub fn new(syntax: &'a ast::Const<'a>, class: Option<TypeId>) -> Constant<'a> {
-        Constant { syntax, class, state: State::Unseen }
-    }
-}
-
-#[derive(PartialEq)]
-pub enum State {
-    Unseen,
-    /// For the constants that it uses. To meet it again on the way is to have found a cycle.
-    Waiting,
-    Folded(Value),
-    Failed,
-}
 
 #[derive(Clone, Debug, PartialEq, PartialOrd)]
 pub enum Value {
@@ -54,22 +29,6 @@ impl Value {
             Value::Float(value) => (TypeId::FLOAT, ExprKind::Float(*value)),
             Value::Bool(value) => (TypeId::BOOL, ExprKind::Bool(*value)),
             Value::Text(text) => (TypeId::TEXT, ExprKind::Text(text.clone())),
-        }
-    }
-}
-
-/// Folds each constant after those that it uses. The stack is explicit, since a chain can be as long as the program.
-pub fn fold_all(declarations: &mut Declarations, diagnostics: &mut Vec<Diagnostic>) {
-    let mut stack: Vec<ConstantId> = (0..declarations.constants.len()).rev().map(ConstantId::new).collect();
-    while let Some(id) = stack.pop() {
-        let state = &mut declarations.constants[id.index()].state;
-        if matches!(state, State::Folded(_) | State::Failed) {
-            continue;
-        }
-        *state = State::Waiting;
-        match body::check_constant(declarations, id, diagnostics) {
-            Ok(state) => declarations.constants[id.index()].state = state,
-            Err(awaited) => stack.extend([id].into_iter().chain(awaited)),
         }
     }
 }

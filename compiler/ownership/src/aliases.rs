@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use wo_check::typed::LocalId;
 
-use crate::flow::{Flow, MentionKind, Place, within};
+use crate::flow::{Flow, MentionKind, Place};
 use crate::liveness::{Liveness, Region};
 use crate::path::{Known, Path, Root, Step};
 use crate::{Facts, Role};
@@ -52,10 +52,16 @@ impl<'a> Aliases<'a> {
             reaching: FxHashMap::default(),
         };
         aliases.find_regions(flow, liveness);
-        // Only a loop that re-points an alias takes more than one round.
-        while (0..count).fold(false, |changed, loan| aliases.widen(flow, facts, loan) | changed)
-            && facts.repoints
-        {}
+        loop {
+            let mut changed = false;
+            for loan in 0..count {
+                changed |= aliases.widen(flow, facts, loan);
+            }
+            // Only a loop that re-points an alias takes more than one round.
+            if !changed || !facts.repoints {
+                break;
+            }
+        }
         (0..count).for_each(|loan| aliases.relate(flow, facts, loan));
         aliases
     }
@@ -110,9 +116,7 @@ impl<'a> Aliases<'a> {
         let alias = flow.loans[loan].alias;
         let stays = |path: &Path| {
             let Root::Variable(start) = path.root else { return false };
-            let mentions = flow.mentions_of(start);
-            let mut during =
-                self.regions[loan].iter().flat_map(|range| &mentions[within(mentions, range, |it| it.at)]);
+            let mut during = flow.mentions_during(start, &self.regions[loan]);
             start != alias && (!facts.repoints || during.all(|mention| mention.kind != MentionKind::Define))
         };
         let relatives = self.relatives(facts, place).into_iter().filter(stays);

@@ -117,8 +117,9 @@ impl Effects {
                         } else {
                             Caller::Below { function, touch, span }
                         };
-                        let routine = operation.callee.and_then(|callee| ownership.routine(callee));
-                        routine.into_iter().for_each(|routine| callers[routine].push(caller));
+                        if let Some(routine) = operation.callee.and_then(|callee| ownership.routine(callee)) {
+                            callers[routine].push(caller);
+                        }
                     } else if is_written(&program.types, ownership, operation, operand) {
                         self.add(function.index(), Effect { touch, function, span, cause: None });
                     }

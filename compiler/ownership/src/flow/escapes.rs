@@ -70,7 +70,8 @@ pub fn assigned_to_alias(sources: &Sources, alias: Span, origin: Option<Span>) -
         None => diagnostic.help(format!("assign the place instead, or write `replace({name}, …)`")),
     };
     let diagnostic = diagnostic.help(format!("for a value of its own, start again with `let {name} = …`"));
-    origin
-        .into_iter()
-        .fold(diagnostic, |it, origin| it.related(origin, format!("`{name}` became an alias here")))
+    match origin {
+        Some(origin) => diagnostic.related(origin, format!("`{name}` became an alias here")),
+        None => diagnostic,
+    }
 }

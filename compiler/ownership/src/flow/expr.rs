@@ -156,8 +156,12 @@ impl<'a> Recorder<'a, '_> {
         }
 
         let count = self.flow.operations.len();
+        // Most calls only read, with nothing in between, and so can conflict with nothing.
         if pending.iter().all(|&(_, _, intent, after)| intent == Intent::Read && after == count) {
-            return pending.into_iter().for_each(|(_, start, ..)| _ = self.reach(start));
+            for (_, start, ..) in pending {
+                self.reach(start);
+            }
+            return;
         }
         let may_replace = match callee {
             Some(Callee::Builtin(builtin)) => matches!(builtin, Builtin::Swap | Builtin::Replace),
@@ -168,11 +172,9 @@ impl<'a> Recorder<'a, '_> {
             let place = self.find(arg, if intent == Intent::Receiver { start.as_receiver() } else { start });
             if let Intent::Mut(_) = intent {
                 self.note_overwritten(arg);
-                place
-                    .whole_variable()
-                    .into_iter()
-                    .filter(|_| may_replace)
-                    .for_each(|variable| self.lend(variable));
+                if may_replace && let Some(variable) = place.whole_variable() {
+                    self.lend(variable);
+                }
             }
             operands.push(Operand { place, intent, after });
         }

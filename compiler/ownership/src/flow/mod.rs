@@ -127,6 +127,16 @@ impl Flow<'_> {
         let end = self.mentions.partition_point(|mention| mention.variable <= variable);
         &self.mentions[start..end]
     }
+
+    /// The mentions of a variable that lie in any of these ranges of positions.
+    pub fn mentions_during(
+        &self,
+        variable: LocalId,
+        ranges: &[Range<u32>],
+    ) -> impl Iterator<Item = &Mention> {
+        let mentions = self.mentions_of(variable);
+        ranges.iter().flat_map(move |range| &mentions[within(mentions, range, |mention| mention.at)])
+    }
 }
 
 /// The indexes of the items, which are sorted by position, that lie in a range of positions.

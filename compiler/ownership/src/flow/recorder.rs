@@ -161,7 +161,7 @@ impl Recorder<'_, '_> {
         }
     }
 
-    pub fn is_outside_try(&self, variable: LocalId) -> bool {
+    fn is_outside_try(&self, variable: LocalId) -> bool {
         self.histories[variable.index()].try_depth < self.handlers.len()
     }
 

@@ -59,10 +59,7 @@ impl<'s, 'a> Subject<'s, 'a> {
                 _ => continue,
             };
             let whereabouts = self.aliases.whereabouts(self.facts, &operand.place);
-            let routine = operation.callee.and_then(|callee| self.ownership.routine(callee));
-            for &effect in
-                routine.filter(|_| kind == AccessKind::Keeps).into_iter().flat_map(|it| self.effects.of(it))
-            {
+            for &effect in self.receiver_effects(operation, operand) {
                 let (class, field) = (effect.touch.class, effect.touch.field);
                 accesses.push(Access {
                     operand,
@@ -75,6 +72,15 @@ impl<'s, 'a> Subject<'s, 'a> {
             accesses.push(Access { operand, whereabouts, ty: operand.place.ty, kind, effect: None });
         }
         accesses
+    }
+
+    /// What a method does to its receiver. Empty for any other operand.
+    pub(super) fn receiver_effects(&self, operation: &Operation, operand: &Operand) -> &'s [Effect] {
+        if operand.intent != Intent::Receiver {
+            return &[];
+        }
+        let routine = operation.callee.and_then(|callee| self.ownership.routine(callee));
+        routine.map_or(&[], |routine| self.effects.of(routine))
     }
 }
 

@@ -1,8 +1,7 @@
-//! WO-E302 and WO-E303: nothing is freed, moved or overwritten under a borrow.
+//! WO-E302 and WO-E303: nothing is moved or overwritten under a borrow.
 
 use std::cell::OnceCell;
 
-use rustc_hash::FxHashSet;
 use wo_check::typed::{Builtin, Callee};
 use wo_format::types::Passing;
 use wo_syntax::{Code, Diagnostic, Span};
@@ -10,7 +9,6 @@ use wo_syntax::{Code, Diagnostic, Span};
 use super::Subject;
 use super::access::{Access, AccessKind, Hazard, Meeting};
 use super::residue::{Residue, Side};
-use crate::Role;
 use crate::aliases::alias_of;
 use crate::effects::is_written;
 use crate::flow::{Intent, Loan, Operation, within};
@@ -160,52 +158,6 @@ impl<'s, 'a> Subject<'s, 'a> {
         deferrable
     }
 
-    /// An alias that is re-pointed must not outlive the local or the temporary that it points into.
-    pub(super) fn check_scopes(&self, diagnostics: &mut Vec<Diagnostic>) {
-        let mut reported = FxHashSet::default();
-        for (index, loan) in
-            self.flow.loans.iter().enumerate().filter(|(_, loan)| self.facts[loan.alias].changes)
-        {
-            for path in &self.aliases.targets[index].absolute {
-                let Root::Variable(root) = path.root else { continue };
-                let owner = &self.facts[root];
-                let mut ranges = self.aliases.regions[index].iter();
-                if ranges.all(|range| owner.extent.start <= range.start && range.end <= owner.extent.end)
-                    || !reported.insert(root)
-                {
-                    continue;
-                }
-                let (alias, name) = (self.excerpt(self.facts[loan.alias].span), self.excerpt(owner.span));
-                let name = if owner.role == Role::Temporary {
-                    format!("the result of `{name}`")
-                } else {
-                    format!("`{name}`")
-                };
-                let diagnostic = Diagnostic::new(
-                    Code::MoveWhileBorrowed,
-                    loan.span,
-                    format!("`{alias}` outlives {name}, which it points into"),
-                )
-                .label(format!("`{alias}` is pointed here"))
-                .related(owner.end, format!("{name} is freed here"))
-                .help(format!("keep {name} in a variable that is declared before `{alias}`"));
-                let used = self.later_use(index, owner.extent.end);
-                diagnostics.push(
-                    used.into_iter().fold(diagnostic, |it, used| it.related(used, "used afterwards, here")),
-                );
-            }
-        }
-    }
-
-    /// A use that keeps a loan in force after `position`.
-    fn later_use(&self, loan: usize, position: u32) -> Option<Span> {
-        let mentions = self.flow.mentions_of(self.flow.loans[loan].alias);
-        let uses = self.aliases.regions[loan]
-            .iter()
-            .flat_map(|range| &mentions[within(mentions, range, |it| it.at)]);
-        uses.min_by_key(|used| (used.at < position, used.at)).map(|used| used.span)
-    }
-
     fn describe(&self, access: &Access) -> String {
         let expr = access.operand.place.expr;
         let map = crate::shape::container(expr).filter(|_| access.operand.intent == Intent::Insert);
@@ -250,8 +202,10 @@ impl<'s, 'a> Subject<'s, 'a> {
             .help(format!(
                 "do this after the last use of `{alias}`, look `{alias}` up again, or work on a `clone`"
             ));
-        used.into_iter()
-            .fold(diagnostic, |it, used| it.related(used, format!("`{alias}` is used afterwards, here")))
+        match used {
+            Some(used) => diagnostic.related(used, format!("`{alias}` is used afterwards, here")),
+            None => diagnostic,
+        }
     }
 
     fn overlapping(&self, written: &Access<'s, 'a>, other: &Access<'s, 'a>, is_swap: bool) -> Diagnostic {

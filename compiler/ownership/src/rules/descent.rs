@@ -14,6 +14,9 @@ use crate::flow::{Place, within};
 /// How many blocks and loans a proof may visit before it gives up.
 const PATIENCE: usize = 4096;
 
+/// A claim is a pair of terms, of which the first is said to be at or below the second.
+const UPPER: usize = 1;
+
 /// One side of the claim.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Term {
@@ -68,7 +71,7 @@ impl Subject<'_, '_> {
         // Nothing is written through nil, and nil cannot be freed.
         let Some(place) = &loan.place else { return Outcome::Holds };
         claim[side] = match alias_of(self.facts, place) {
-            Some(_) if side == 1 && !place.steps.is_empty() => return Outcome::Fails,
+            Some(_) if side == UPPER && !place.steps.is_empty() => return Outcome::Fails,
             Some(source) => Term::Alias(source),
             None => Term::Place(index),
         };

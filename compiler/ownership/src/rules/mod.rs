@@ -6,6 +6,7 @@ mod descent;
 mod moves;
 mod read_only;
 mod residue;
+mod scopes;
 mod wording;
 mod writes;
 

@@ -14,6 +14,12 @@ impl Subject<'_, '_> {
         excerpt(self.sources, span)
     }
 
+    /// A use that keeps a loan in force after `position`.
+    pub(super) fn later_use(&self, loan: usize, position: u32) -> Option<Span> {
+        let uses = self.flow.mentions_during(self.flow.loans[loan].alias, &self.aliases.regions[loan]);
+        uses.min_by_key(|used| (used.at < position, used.at)).map(|used| used.span)
+    }
+
     pub(super) fn touched_field(&self, effect: Effect) -> Option<&str> {
         let fields = self.program.types.fields(effect.touch.class, 0);
         effect.touch.field.map(|field| fields[field as usize].name.as_str())

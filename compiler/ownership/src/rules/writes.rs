@@ -92,9 +92,8 @@ impl Subject<'_, '_> {
         if operand.intent == Intent::Assign && text == name {
             diagnostic = diagnostic.help(format!("to walk through it, use an alias: `let cur = {name}`"));
         }
-        let routine = operation.callee.and_then(|callee| self.ownership.routine(callee));
-        let effects = routine.filter(|_| operand.intent == Intent::Receiver).map(|it| self.effects.of(it));
-        self.with_chain(diagnostic, effects.into_iter().flatten().find(|effect| effect.touch.writes).copied())
+        let write = self.receiver_effects(operation, operand).iter().find(|effect| effect.touch.writes);
+        self.with_chain(diagnostic, write.copied())
     }
 }
 

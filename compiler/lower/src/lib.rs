@@ -23,8 +23,11 @@ pub fn lower(sources: &Sources, program: &Program, ownership: &Ownership) -> wo_
         Some(main) => {
             unit.lowered.main = Some(unit.function(generated::entry_point(program, ownership, main)))
         }
-        None => (0..program.functions.len())
-            .for_each(|index| _ = unit.function(Routine::Source(FunctionId::new(index)))),
+        None => {
+            for index in 0..program.functions.len() {
+                unit.function(Routine::Source(FunctionId::new(index)));
+            }
+        }
     }
     for &test in &program.tests {
         let function = unit.function(Routine::Source(test));

@@ -7,7 +7,7 @@ use wo_ownership::{Role, Site, shape};
 
 use super::Body;
 use super::claim::Protection;
-use super::operand::Hold;
+use super::hold::Hold;
 use super::place::{Guard, Path, Root};
 use super::slot::Slot;
 
@@ -116,19 +116,7 @@ impl<'a> Body<'_, 'a> {
     fn point_at(&mut self, alias: LocalId, place: &'a Expr, absent: Option<BlockId>) {
         let mark = self.mark();
         self.scoped(|this| {
-            let path = match place.kind {
-                ExprKind::Nil => {
-                    let nil = this.ir.nil();
-                    let slot =
-                        if this.facts[alias].by_slot { Slot::Maybe(nil, place.ty) } else { Slot::Word(nil) };
-                    Path::bare(Root::Temporary(slot))
-                }
-                _ if shape::moves(this.types, place) => this.path(place, Hold::Brief),
-                _ => {
-                    let copy = this.temporary(place);
-                    Path::bare(copy)
-                }
-            };
+            let path = this.aliased_path(alias, place);
             let source = match path.root {
                 Root::Variable(root) if path.crossing.is_none() && this.facts[root].role == Role::Alias => {
                     Some(root)
@@ -140,8 +128,9 @@ impl<'a> Body<'_, 'a> {
             if let (Some(_), Slot::Memory(field @ Place::Field { object, field: id }, ty)) =
                 (path.crossing, slot)
             {
-                let is_written = this.facts.exclusive.contains(&place.id) || this.facts[alias].by_slot;
                 let variable = &this.facts[alias];
+                let is_written = this.facts.exclusive.contains(&place.id) || variable.by_slot;
+                // The object needs a count unless a variable is sure to hold one for as long as the claim lasts.
                 let is_outlived = !variable.changes && variable.family.is_none() && this.is_kept_alive(&path);
                 let object = if is_outlived { this.ir.nil() } else { this.ir.copy(object, id.owner) };
                 this.pend(object);
@@ -160,6 +149,20 @@ impl<'a> Body<'_, 'a> {
             this.settle_on(alias, slot, source, |site| path.chooses(site));
             this.protect(alias, protection);
         });
+    }
+
+    fn aliased_path(&mut self, alias: LocalId, place: &'a Expr) -> Path<'a> {
+        match place.kind {
+            ExprKind::Nil => {
+                let nil = self.ir.nil();
+                let slot =
+                    if self.facts[alias].by_slot { Slot::Maybe(nil, place.ty) } else { Slot::Word(nil) };
+                Path::bare(Root::Temporary(slot))
+            }
+            _ if shape::moves(self.types, place) => self.path(place, Hold::Brief),
+            // A `@gc` reference is copied into a temporary.
+            _ => Path::bare(self.temporary(place)),
+        }
     }
 
     /// Brings a loop variable or a payload binding into scope, as an alias of a part of `subject`.

@@ -6,7 +6,7 @@ use wo_ir::{ClaimMode, Value};
 use wo_ownership::shape;
 
 use super::Body;
-use super::operand::Hold;
+use super::hold::Hold;
 use super::place::{Guard, Path};
 use super::slot::Slot;
 use super::text::{is_same, resembles};
@@ -34,19 +34,27 @@ impl<'a> Body<'_, 'a> {
             this.exchange(slot, value)
         });
         // Only now, since the old value may be what keeps the written object alive.
-        old.into_iter().for_each(|old| self.ir.discard(old));
+        if let Some(old) = old {
+            self.ir.discard(old);
+        }
     }
 
     /// `place = first .. rest`, where `first` is probably what the place holds. Then that Text grows in place.
     fn grow(&mut self, place: &'a Expr, first: &'a Expr, rest: &'a [Expr]) {
         let is_certain = is_same(place, first) && self.hold_across(Hold::Brief, rest) == Hold::Brief;
-        let path = if is_certain { self.stored_path(place, rest) } else { self.path(place, Hold::Firm) };
-        let start = (!is_certain).then(|| self.value(first));
-        start.into_iter().for_each(|start| _ = self.pend(start));
+        let (path, start) = if is_certain {
+            (self.stored_path(place, rest), None)
+        } else {
+            let path = self.path(place, Hold::Firm);
+            let start = self.value(first);
+            (path, Some(self.pend(start)))
+        };
         let pieces = self.pieces(place, rest);
         let slot = self.target(place, path, if is_certain { Missing::Trap } else { Missing::Insert });
         // If the place still holds that Text, this leaves it the only holder.
-        start.into_iter().for_each(|start| self.store(slot, start));
+        if let Some(start) = start {
+            self.store(slot, start);
+        }
         self.append_to(slot, &pieces);
     }
 

@@ -2,7 +2,7 @@
 
 use wo_check::typed::{Builtin, Expr};
 use wo_format::types::{Passing, TypeId};
-use wo_ir::{Arguments, BinaryOp, Op, Terminator, UnaryOp, Value};
+use wo_ir::{Arguments, BinaryOp, Op, UnaryOp, Value};
 use wo_ownership::shape;
 
 use super::Body;
@@ -63,14 +63,6 @@ impl Body<'_, '_> {
             }
             _ => unreachable!("the typed tree has a form of its own for `{}`", builtin.path()),
         }
-    }
-
-    /// Calls a builtin that never returns.
-    pub(super) fn raise(&mut self, builtin: Builtin, arguments: &[Value]) -> Value {
-        self.ir.effect(Op::builtin(builtin, arguments));
-        self.prolong_claims();
-        self.ir.diverge(Terminator::Unreachable);
-        self.ir.nothing()
     }
 
     fn fill_defaults(&mut self, decoded: Value, ty: TypeId) {

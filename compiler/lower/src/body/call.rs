@@ -6,7 +6,7 @@ use wo_ir::{Argument, Arguments, ClaimMode, Op, Value};
 use wo_ownership::shape;
 
 use super::Body;
-use super::operand::Hold;
+use super::hold::Hold;
 use super::place::{Guard, Path, Root};
 use super::slot::Slot;
 use crate::unit::Routine;
@@ -23,7 +23,7 @@ enum Passed {
 
 impl Passed {
     fn guard(self) -> Guard {
-        if let Self::Object(guard) = self { guard } else { Guard::Claim(ClaimMode::Exclusive) }
+        if let Self::Object(guard) = self { guard } else { Guard::EXCLUSIVE }
     }
 }
 
@@ -56,14 +56,7 @@ impl<'a> Body<'_, 'a> {
     pub(super) fn arguments(&mut self, callee: Option<Callee>, args: &[&'a Expr]) -> Arguments {
         let passing: SmallVec<Passed, 4> =
             args.iter().enumerate().map(|(position, arg)| self.passing(callee, position, arg)).collect();
-        let runs_code = !matches!(callee, None | Some(Callee::Builtin(_)));
-        let writes = runs_code
-            || passing.iter().any(|it| matches!(it, Passed::Object(guard) if *guard != Guard::Peek));
-        let least = match writes {
-            _ if passing.contains(&Passed::Address) => Hold::Firm,
-            true => Hold::AcrossCall,
-            false => Hold::Brief,
-        };
+        let least = least_hold(callee, &passing);
 
         let mut arguments = Arguments::new();
         let mut places = SmallVec::<(usize, Path<'a>), 2>::new();
@@ -97,7 +90,8 @@ impl<'a> Body<'_, 'a> {
         for ((position, _), slot) in places.iter().zip(self.find_together(&guarded)) {
             self.at(args[*position].span);
             if let Passed::Object(guard) = passing[*position] {
-                arguments[*position].value = self.borrow(slot, guard);
+                let open = self.open_for(slot, guard);
+                arguments[*position].value = self.read(open);
                 continue;
             }
             match self.open_to_replace(slot) {
@@ -106,17 +100,10 @@ impl<'a> Body<'_, 'a> {
             }
         }
         self.check_arguments(args);
-        variables
-            .into_iter()
-            .for_each(|(position, variable)| arguments[position].value = self.address(variable));
-        arguments
-    }
-
-    pub(super) fn check_arguments(&mut self, args: &[&Expr]) {
-        for arg in args.iter().filter(|arg| self.facts.checks.contains_key(&arg.id)) {
-            self.at(arg.span);
-            self.check_residual(arg.id);
+        for (position, variable) in variables {
+            arguments[position].value = self.address(variable);
         }
+        arguments
     }
 
     fn passing(&self, callee: Option<Callee>, position: usize, arg: &Expr) -> Passed {
@@ -131,21 +118,11 @@ impl<'a> Body<'_, 'a> {
             _ if !moves => return Passed::Copied,
             (Some(Mode::Borrow), Callee::Builtin(_)) => Guard::Peek,
             (Some(Mode::Mut), Callee::Builtin(builtin)) if !frees_elements(builtin) => Guard::Write,
-            (Some(Mode::Mut), _) => Guard::Claim(ClaimMode::Exclusive),
-            (None, _) if ownership.writes_receiver(callee) => Guard::Claim(ClaimMode::Exclusive),
+            (Some(Mode::Mut), _) => Guard::EXCLUSIVE,
+            (None, _) if ownership.writes_receiver(callee) => Guard::EXCLUSIVE,
             (Some(Mode::Borrow) | None, _) => Guard::Claim(ClaimMode::Shared),
         };
         Passed::Object(guard)
-    }
-
-    /// The object in a place, borrowed until the current operation ends.
-    fn borrow(&mut self, slot: Slot, guard: Guard) -> Value {
-        let slot = match guard {
-            Guard::Peek => slot,
-            Guard::Write => self.open(slot, ClaimMode::Exclusive),
-            Guard::Claim(mode) => self.open(slot, mode),
-        };
-        self.read(slot)
     }
 
     /// The path of something that may be given a whole new value. If that is no place, it gets a cell.
@@ -156,6 +133,20 @@ impl<'a> Body<'_, 'a> {
         let value = self.value(expr);
         let cell = self.new_slot(expr.ty, value, true);
         Path::bare(Root::Temporary(cell))
+    }
+}
+
+/// What the operation itself may do while its operands are held.
+fn least_hold(callee: Option<Callee>, passing: &[Passed]) -> Hold {
+    let runs_code = !matches!(callee, None | Some(Callee::Builtin(_)));
+    if passing.contains(&Passed::Address) {
+        Hold::Firm
+    } else if runs_code
+        || passing.iter().any(|passed| matches!(passed, Passed::Object(guard) if *guard != Guard::Peek))
+    {
+        Hold::AcrossCall
+    } else {
+        Hold::Brief
     }
 }
 

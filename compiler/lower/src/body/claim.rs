@@ -110,7 +110,9 @@ impl Body<'_, '_> {
                 address.map(|address| self.ir.plus(address, field.into()))
             }
         };
-        keeper.need.zip(need).into_iter().for_each(|(slot, need)| self.store(slot, need));
+        if let (Some(slot), Some(need)) = (keeper.need, need) {
+            self.store(slot, need);
+        }
         self.note(alias, Event::Filled);
     }
 
@@ -156,10 +158,9 @@ impl Body<'_, '_> {
             let lifetime = edges.lifetime(notes, self.claims.keepers[&keeper].handler);
             releases.extend(lifetime.ends.into_iter().map(|(block, position)| (block, position, keeper)));
             if let family @ Some(_) = self.facts[keeper].family {
-                lifetime
-                    .blocks
-                    .into_iter()
-                    .for_each(|block| relatives.entry((block, family)).or_default().push(keeper));
+                for block in lifetime.blocks {
+                    relatives.entry((block, family)).or_default().push(keeper);
+                }
             }
         }
         // From the back, so that the positions which are still to come stay right.
@@ -172,7 +173,7 @@ impl Body<'_, '_> {
             }
             let (rest, terminator) =
                 (original.insts.split_off(position), std::mem::take(&mut original.terminator));
-            self.ir.builder.handler = original.handler;
+            self.ir.handler = original.handler;
             self.ir.enter(block);
             self.release(keeper, relatives.get(&(block, self.facts[keeper].family)).map_or(&[], |it| it));
             let last = self.ir.block;

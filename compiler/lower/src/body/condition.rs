@@ -1,13 +1,11 @@
-//! Conditions, comparisons and `assert`.
+//! Conditions and comparisons.
 
 use wo_check::typed::{Builtin, CompareOp, Expr, ExprKind};
 use wo_format::layout;
 use wo_format::types::{Passing, Type, TypeId};
 use wo_ir::{BinaryOp, BlockId, Terminator, UnaryOp, Value};
-use wo_syntax::Span;
 
 use super::Body;
-use super::operand::Hold;
 
 impl<'a> Body<'_, 'a> {
     /// Ends the block by going to `then` or `otherwise`.
@@ -110,56 +108,5 @@ impl<'a> Body<'_, 'a> {
             }
         };
         if is_equal { equal } else { self.ir.unary(UnaryOp::Not, equal, TypeId::BOOL) }
-    }
-
-    pub(super) fn assert(&mut self, condition: &'a Expr, message: Option<&'a Expr>, span: Span) {
-        let (holds, fails) = (self.ir.new_block(), self.ir.new_block());
-        self.scoped(|this| {
-            let mut shown = None;
-            if let (ExprKind::Compare { op, left, right }, None) = (&condition.kind, message) {
-                let operands = this.compared(left, right);
-                let condition = this.compare(*op, left.ty, operands);
-                this.ir.end(Terminator::Branch { condition, then: holds, otherwise: fails });
-                shown = Some((left.ty, operands));
-            } else {
-                this.branch(condition, holds, fails);
-            }
-            this.ir.enter(fails);
-            this.scoped(|this| {
-                let message = match message {
-                    Some(message) => this.operand(message, Hold::Brief),
-                    None => this.failed_assertion(condition.span, shown),
-                };
-                this.at(span);
-                this.raise(Builtin::Abort, &[message]);
-            });
-            this.ir.enter(holds);
-        });
-    }
-
-    /// The message, which is never dropped here because a trap follows.
-    fn failed_assertion(&mut self, condition: Span, shown: Option<(TypeId, [Value; 2])>) -> Value {
-        let opening = format!("assertion failed: {}", self.excerpt(condition));
-        let Some((ty, [left, right])) = shown else { return self.text(opening.as_bytes()) };
-        let mut message = self.text(format!("{opening} (left: ").as_bytes());
-        for (operand, after) in [(left, ", right: "), (right, ")")] {
-            let ty = self.ir.type_number(ty);
-            for piece in [
-                self.ir.builtin(Builtin::Describe, &[operand, ty], TypeId::TEXT),
-                self.text(after.as_bytes()),
-            ] {
-                message = self.ir.builtin(Builtin::Append, &[message, piece], TypeId::TEXT);
-            }
-        }
-        message
-    }
-
-    /// A piece of the source on one line, for a trap's message.
-    pub(super) fn excerpt(&self, span: Span) -> String {
-        const MAX_BYTES: usize = 120;
-        let text = self.unit.sources.text(span);
-        let kept = &text[..text.floor_char_boundary(MAX_BYTES)];
-        let lines: Vec<&str> = kept.lines().map(str::trim).collect();
-        lines.join(" ") + if kept.len() < text.len() { "…" } else { "" }
     }
 }

@@ -29,6 +29,15 @@ pub(super) struct Lifetime {
     pub ends: Vec<(BlockId, usize)>,
 }
 
+/// The blocks in which a later use still needs a keeper.
+#[derive(Default)]
+struct Liveness {
+    live_in: FxHashSet<BlockId>,
+    live_out: FxHashSet<BlockId>,
+    /// A trap anywhere in these would lead to a use.
+    throughout: FxHashSet<BlockId>,
+}
+
 pub(super) struct Edges {
     successors: Vec<Vec<BlockId>>,
     predecessors: Vec<Vec<BlockId>>,
@@ -48,10 +57,9 @@ impl Edges {
                 edges.successors[block.index()].push(next);
                 edges.predecessors[next.index()].push(block);
             }
-            function[block]
-                .handler
-                .into_iter()
-                .for_each(|handler| edges.guarded[handler.index()].push(block));
+            if let Some(handler) = function[block].handler {
+                edges.guarded[handler.index()].push(block);
+            }
         }
         edges
     }
@@ -61,20 +69,7 @@ impl Edges {
         let mut by_block = BTreeMap::<BlockId, Vec<Note>>::new();
         notes.into_iter().for_each(|note| by_block.entry(note.block).or_default().push(note));
 
-        // `throughout` is where a trap would lead to a use.
-        let [mut live_in, mut live_out, mut throughout] = [(); 3].map(|()| FxHashSet::default());
-        let exposed = by_block.iter().filter(|(_, notes)| notes[0].event == Event::Used);
-        let mut pending: Vec<BlockId> = exposed.map(|(&block, _)| block).collect();
-        while let Some(block) = pending.pop() {
-            if live_in.insert(block) {
-                for &before in &self.predecessors[block.index()] {
-                    live_out.insert(before);
-                    pending.extend((!by_block.contains_key(&before)).then_some(before));
-                }
-                throughout.extend(&self.guarded[block.index()]);
-                pending.extend(&self.guarded[block.index()]);
-            }
-        }
+        let Liveness { live_in, live_out, throughout } = self.liveness(&by_block);
 
         let mut ends = Vec::new();
         for (block, notes) in &by_block {
@@ -97,5 +92,23 @@ impl Edges {
         let entered = onward.chain(handlers.flatten());
         ends.extend(entered.filter(|next| !live_in.contains(next)).map(|next| (next, 0)));
         Lifetime { blocks, ends }
+    }
+
+    /// Works backwards from each block in which the keeper is used before anything else happens to it.
+    fn liveness(&self, by_block: &BTreeMap<BlockId, Vec<Note>>) -> Liveness {
+        let mut blocks = Liveness::default();
+        let exposed = by_block.iter().filter(|(_, notes)| notes[0].event == Event::Used);
+        let mut pending: Vec<BlockId> = exposed.map(|(&block, _)| block).collect();
+        while let Some(block) = pending.pop() {
+            if blocks.live_in.insert(block) {
+                for &before in &self.predecessors[block.index()] {
+                    blocks.live_out.insert(before);
+                    pending.extend((!by_block.contains_key(&before)).then_some(before));
+                }
+                blocks.throughout.extend(&self.guarded[block.index()]);
+                pending.extend(&self.guarded[block.index()]);
+            }
+        }
+        blocks
     }
 }

@@ -8,7 +8,7 @@ use wo_ownership::{Role, Site};
 
 use super::Body;
 use super::cleanup::{Cleanup, Mark};
-use super::operand::Hold;
+use super::hold::Hold;
 use super::slot::Slot;
 
 #[derive(Clone, Copy)]
@@ -197,7 +197,9 @@ impl<'a> Body<'_, 'a> {
             index
         };
         let bind = |this: &mut Self, index| {
-            each.key.into_iter().for_each(|key| this.declare(key, index));
+            if let Some(key) = each.key {
+                this.declare(key, index);
+            }
             let element = this.element(list.word, index, this.facts[each.value].ty, Site::Turn(each.value));
             this.bind_element(each.value, list, element);
         };

@@ -1,6 +1,6 @@
 //! `?T`: wrapping, unwrapping, `??` and the test for nil.
 
-use wo_check::typed::{Builtin, Expr, ExprKind, NilCheck};
+use wo_check::typed::{Expr, ExprKind, NilCheck};
 use wo_format::layout;
 use wo_format::trap::TrapCode;
 use wo_format::types::{Type, TypeId};
@@ -8,7 +8,7 @@ use wo_ir::{BlockId, Op, UnaryOp, Value};
 use wo_ownership::shape;
 
 use super::Body;
-use super::operand::Hold;
+use super::hold::Hold;
 use super::place::Guard;
 use super::slot::Slot;
 use crate::emitter::Join;
@@ -68,18 +68,6 @@ impl<'a> Body<'_, 'a> {
                 self.trap_if_nil(word, TrapCode::Bounds, &format!("`{name}` is nil"))
             }
         }
-    }
-
-    pub(super) fn trap_if_nil(&mut self, word: Value, code: TrapCode, message: &str) {
-        let is_nil = self.ir.is_nil(word);
-        self.trap_if(is_nil, code, message);
-    }
-
-    pub(super) fn trap_if(&mut self, condition: Value, code: TrapCode, message: &str) {
-        let otherwise = self.ir.fork(condition);
-        let arguments = [self.ir.int(code as i64), self.text(message.as_bytes())];
-        self.raise(Builtin::Fail, &arguments);
-        self.ir.enter(otherwise);
     }
 
     /// What `present` gives, or nil if the address is.
@@ -152,23 +140,25 @@ impl<'a> Body<'_, 'a> {
     /// The value of an optional expression as a `ty`. If it is nil, control goes to `absent` instead.
     fn present(&mut self, optional: &'a Expr, ty: TypeId, absent: BlockId) -> Value {
         let mark = self.mark();
-        let is_scalar = shape::is_scalar(self.types, ty);
-        self.scoped(|this| {
-            let is_direct = is_scalar && this.is_scalar_lookup(optional);
-            let word = match is_scalar {
-                true if is_direct => this.look_up(optional).0,
-                true => this.operand(optional, Hold::Brief),
-                false => {
-                    let value = this.value(optional);
-                    this.pend(value)
-                }
-            };
+        let unless_nil = |this: &mut Self, word| {
             let is_present = this.ir.is_present(word);
             this.guard_or_unwind(is_present, mark, absent);
-            match is_scalar {
-                true if is_direct => this.read(Slot::at(word, ty)),
-                true => this.unwrap_scalar(word, ty),
-                false => word,
+        };
+        self.scoped(|this| {
+            if !shape::is_scalar(this.types, ty) {
+                let value = this.value(optional);
+                this.pend(value);
+                unless_nil(this, value);
+                value
+            } else if this.is_scalar_lookup(optional) {
+                // Read where it is, the number need not be wrapped first.
+                let (address, _) = this.look_up(optional);
+                unless_nil(this, address);
+                this.read(Slot::at(address, ty))
+            } else {
+                let word = this.operand(optional, Hold::Brief);
+                unless_nil(this, word);
+                this.unwrap_scalar(word, ty)
             }
         })
     }

@@ -1,14 +1,14 @@
 //! From a place in the source to its slot.
 
 use smallvec::SmallVec;
-use wo_check::typed::{Builtin, Expr, ExprId, ExprKind, LocalId, NilCheck};
+use wo_check::typed::{Builtin, Expr, ExprKind, LocalId, NilCheck};
 use wo_format::types::TypeId;
-use wo_ir::{BinaryOp, ClaimMode, FieldId, Op, Place, Value};
-use wo_ownership::{IndexValue, Role, Site, shape};
+use wo_ir::{ClaimMode, FieldId, Place, Value};
+use wo_ownership::{Role, Site, shape};
 
 use super::Body;
 use super::cleanup::Cleanup;
-use super::operand::Hold;
+use super::hold::Hold;
 use super::slot::Slot;
 
 /// A place whose indexes have been evaluated.
@@ -41,6 +41,10 @@ pub(super) enum Guard {
     Write,
     /// The object has to be kept alive too.
     Claim(ClaimMode),
+}
+
+impl Guard {
+    pub const EXCLUSIVE: Guard = Guard::Claim(ClaimMode::Exclusive);
 }
 
 impl Path<'_> {
@@ -101,13 +105,18 @@ impl<'a> Body<'_, 'a> {
     pub(super) fn find(&mut self, path: &Path<'a>, guard: Guard) -> Slot {
         let mut slot = self.approach(path, guard);
         if path.crossing.is_some() {
-            slot = match guard {
-                Guard::Peek => slot,
-                Guard::Write => self.open(slot, ClaimMode::Exclusive),
-                Guard::Claim(mode) => self.open(slot, mode),
-            };
+            slot = self.open_for(slot, guard);
         }
         self.descend(path, slot)
+    }
+
+    /// Begins whatever access the guard calls for, which lasts until the current operation ends.
+    pub(super) fn open_for(&mut self, slot: Slot, guard: Guard) -> Slot {
+        match guard {
+            Guard::Peek => slot,
+            Guard::Write => self.open(slot, ClaimMode::Exclusive),
+            Guard::Claim(mode) => self.open(slot, mode),
+        }
     }
 
     /// Goes as far as the last field of a `@gc` object, without claiming it. Without one, stays at the root.
@@ -120,7 +129,9 @@ impl<'a> Body<'_, 'a> {
             Root::Variable(local) => (self.slot(local), None),
         };
         let Some(crossing) = path.crossing.filter(|_| guard != Guard::Peek) else {
-            keeper.into_iter().for_each(|keeper| self.defer(Cleanup::Using(keeper)));
+            if let Some(keeper) = keeper {
+                self.defer(Cleanup::Using(keeper));
+            }
             return path.crossing.map_or(root, |crossing| self.walk(path, root, 0..crossing + 1));
         };
         let slot = self.walk(path, root, 0..crossing);
@@ -132,7 +143,9 @@ impl<'a> Body<'_, 'a> {
             self.hold(object);
         }
         // From here on the alias is not needed, and its claim may be on the very field that is wanted.
-        keeper.into_iter().for_each(|keeper| self.note_use(keeper));
+        if let Some(keeper) = keeper {
+            self.note_use(keeper);
+        }
         self.walk(path, Slot::Word(object), crossing..crossing + 1)
     }
 
@@ -163,8 +176,11 @@ impl<'a> Body<'_, 'a> {
                 ExprKind::Unwrap { value, check } => {
                     let is_proved = *check == NilCheck::Proved && self.is_trusted(value);
                     let word = (!is_proved).then(|| self.read(slot));
-                    word.into_iter().for_each(|word| self.check_present(word, *check, value));
+                    if let Some(word) = word {
+                        self.check_present(word, *check, value);
+                    }
                     match (word, slot) {
+                        // The next step needs only the word, so it is not read twice.
                         (Some(word), _) if position + 1 < path.steps.len() => Slot::Word(word),
                         (_, Slot::Maybe(address, ty)) => Slot::at(address, ty),
                         _ => slot,
@@ -213,9 +229,7 @@ impl<'a> Body<'_, 'a> {
     }
 
     pub(super) fn element(&mut self, list: Value, index: Value, ty: TypeId, site: Site) -> Slot {
-        if !self.facts.checks.is_empty() {
-            self.indexes.insert(site, index);
-        }
+        self.note_index(site, index);
         Slot::Memory(Place::Element { list, index, ty }, ty)
     }
 
@@ -223,39 +237,5 @@ impl<'a> Body<'_, 'a> {
         let address = self.ir.builtin(Builtin::MapValue, &[map, cursor], TypeId::ADDRESS);
         self.note_address(site, address);
         Slot::at(address, ty)
-    }
-
-    /// Entries are told apart by their addresses, which stay put while anything points into the map.
-    fn note_address(&mut self, site: Site, address: Value) {
-        if !self.facts.checks.is_empty() {
-            let number = self.ir.cast(address, TypeId::INT);
-            self.indexes.insert(site, number);
-        }
-    }
-
-    /// Traps BORROW if a written place has turned out to be one that is borrowed.
-    pub(super) fn check_residual(&mut self, written: ExprId) {
-        for check in self.facts.checks.get(&written).into_iter().flatten() {
-            let pairs: Vec<[Value; 2]> =
-                check.iter().map(|pair| pair.map(|index| self.index_value(index))).collect();
-            self.conflict_if_equal(&pairs);
-        }
-    }
-
-    fn index_value(&mut self, index: IndexValue) -> Value {
-        match index {
-            IndexValue::Fresh(site) => self.indexes[&site],
-            IndexValue::Captured(alias, site) => self.read(self.captures[&(alias, site)]),
-        }
-    }
-
-    pub(super) fn conflict_if_equal(&mut self, pairs: &[[Value; 2]]) {
-        let mut all = None;
-        for &[left, right] in pairs {
-            let equal = self.ir.test(BinaryOp::Eq, left, right);
-            all = Some(all.map_or(equal, |all| self.ir.test(BinaryOp::And, all, equal)));
-        }
-        let meets = all.unwrap_or_else(|| self.ir.function.bool(true));
-        self.ir.effect(Op::Conflict(meets));
     }
 }

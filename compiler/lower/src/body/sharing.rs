@@ -41,24 +41,25 @@ fn is_same_field(one: &Expr, other: &Expr) -> bool {
 impl<'a> Body<'_, 'a> {
     /// Finds the places of a call's arguments.
     pub(super) fn find_together(&mut self, places: &[(&Path<'a>, Guard)]) -> SmallVec<Slot, 2> {
-        let exclusive = Guard::Claim(ClaimMode::Exclusive);
         let mut claims = SmallVec::<Option<Slot>, 2>::new();
         let mut slots = SmallVec::new();
         for (position, &(path, guard)) in places.iter().enumerate() {
             let sharers = || (0..places.len()).filter(|&other| path.shares_field_with(places[other].0));
-            if sharers().count() < 2 || sharers().all(|other| places[other].1 != exclusive) {
+            if sharers().count() < 2 || sharers().all(|other| places[other].1 != Guard::EXCLUSIVE) {
                 claims.push(None);
                 slots.push(self.find(path, guard));
                 continue;
             }
             let earlier = || sharers().take_while(|&other| other < position);
             let claimed = earlier().find_map(|other| claims[other]).unwrap_or_else(|| {
-                let field = self.approach(path, exclusive);
+                let field = self.approach(path, Guard::EXCLUSIVE);
                 self.open(field, ClaimMode::Exclusive)
             });
             claims.push(Some(claimed));
             slots.push(self.descend(path, claimed));
-            for other in earlier().filter(|&other| guard == exclusive || places[other].1 == exclusive) {
+            for other in
+                earlier().filter(|&other| guard == Guard::EXCLUSIVE || places[other].1 == Guard::EXCLUSIVE)
+            {
                 self.conflict_if_overlapping([places[other].0, path], claimed);
             }
         }

@@ -5,17 +5,15 @@ use wo_format::types::TypeId;
 use wo_ir::{BinaryOp, ClaimMode, Op, Place, Value};
 
 use super::Body;
-use super::operand::Hold;
+use super::hold::Hold;
 use super::place::Guard;
 use super::slot::Slot;
-
-const EXCLUSIVE: Guard = Guard::Claim(ClaimMode::Exclusive);
 
 impl<'a> Body<'_, 'a> {
     pub(super) fn replace(&mut self, call: &Expr, place: &'a Expr, new: &'a Expr) -> Value {
         let path = self.replaced_path(place, Hold::Firm);
         let new = self.value(new);
-        let slot = self.find(&path, EXCLUSIVE);
+        let slot = self.find(&path, Guard::EXCLUSIVE);
         self.at(call.span);
         let slot = self.open_to_replace(slot);
         self.check_arguments(&[place]);
@@ -30,7 +28,7 @@ impl<'a> Body<'_, 'a> {
 
     pub(super) fn swap(&mut self, call: &Expr, places: [&'a Expr; 2]) -> Value {
         let paths = places.map(|place| self.replaced_path(place, Hold::Firm));
-        let fields = [0, 1].map(|side| self.approach(&paths[side], EXCLUSIVE));
+        let fields = [0, 1].map(|side| self.approach(&paths[side], Guard::EXCLUSIVE));
         self.at(call.span);
         let done = self.ir.new_block();
 

@@ -7,7 +7,7 @@ use wo_ir::{BlockId, FieldId, Place, Terminator, UnaryOp, Value};
 use wo_ownership::{Role, shape};
 
 use super::Body;
-use super::operand::Hold;
+use super::hold::Hold;
 use super::slot::Slot;
 
 /// The subject of a `switch` whose arms bind payloads.
@@ -35,33 +35,20 @@ impl<'a> Body<'_, 'a> {
             self.hold(word);
         }
 
-        // Each label of an arm that binds has its own way in, since its payload is its own.
-        let mut cases = Vec::new();
-        let mut entrances = Vec::new();
-        for arm in &switch.arms {
-            let shared = self.ir.new_block();
-            let blocks =
-                arm.labels.iter().map(|_| if arm.bindings.is_empty() { shared } else { self.ir.new_block() });
-            let blocks: Vec<BlockId> = blocks.collect();
-            cases.extend(arm.labels.iter().zip(blocks.iter().copied()));
-            entrances.push(if arm.bindings.is_empty() { vec![shared] } else { blocks });
-        }
-        let default = match switch.default {
-            Some(_) => self.ir.new_block(),
-            None => cases.pop().map_or_else(|| self.ir.new_block(), |(_, block)| block),
-        };
-        self.dispatch(word, subject.ty, &cases, default);
+        let (mut entrances, default) = self.choose_arm(switch, word);
 
         // The subject is done with as soon as an arm has been chosen, and has taken what it binds.
-        let mut leave_subject = |block: &mut BlockId| {
-            self.ir.enter(*block);
+        let mut leave_subject = |block: BlockId| {
+            self.ir.enter(block);
             self.unwind(mark);
-            *block = self.ir.block;
+            self.ir.block
         };
-        let mut default = switch.default.as_ref().map(|body| (default, body));
-        default.iter_mut().for_each(|(block, _)| leave_subject(block));
-        let plain_arms = switch.arms.iter().zip(&mut entrances).filter(|(arm, _)| arm.bindings.is_empty());
-        plain_arms.for_each(|(_, blocks)| leave_subject(&mut blocks[0]));
+        let default = switch.default.as_ref().map(|body| (leave_subject(default), body));
+        for (arm, blocks) in switch.arms.iter().zip(&mut entrances) {
+            if arm.bindings.is_empty() {
+                blocks[0] = leave_subject(blocks[0]);
+            }
+        }
         self.forget(mark);
 
         let join = self.ir.join(ty);
@@ -81,6 +68,26 @@ impl<'a> Body<'_, 'a> {
             self.ir.arrive(join, value);
         }
         self.ir.resume(join)
+    }
+
+    /// Ends the block by going to an arm. Gives the ways into each, and that into the `default`.
+    fn choose_arm(&mut self, switch: &Switch, word: Value) -> (Vec<Vec<BlockId>>, BlockId) {
+        let mut cases = Vec::new();
+        let mut entrances = Vec::new();
+        for arm in &switch.arms {
+            // Each label of an arm that binds has its own way in, since its payload is its own.
+            let count = if arm.bindings.is_empty() { 1 } else { arm.labels.len() };
+            let blocks: Vec<BlockId> = (0..count).map(|_| self.ir.new_block()).collect();
+            cases.extend(arm.labels.iter().zip(blocks.iter().copied().cycle()));
+            entrances.push(blocks);
+        }
+        // Without a `default` the arms cover everything, so the last label needs no test.
+        let default = match switch.default {
+            None if let Some((_, last)) = cases.pop() => last,
+            _ => self.ir.new_block(),
+        };
+        self.dispatch(word, switch.subject.ty, &cases, default);
+        (entrances, default)
     }
 
     /// Ends the block by going to the case that `word` matches.
@@ -156,7 +163,8 @@ impl<'a> Body<'_, 'a> {
             }
         }
         match subject.alias {
-            Some(alias) => facts[alias].keeper.into_iter().for_each(|keeper| self.note_use(keeper)),
+            Some(alias) if let Some(keeper) = facts[alias].keeper => self.note_use(keeper),
+            Some(_) => {}
             None => self.ir.discard(subject.word),
         }
     }

@@ -5,7 +5,7 @@ use wo_format::types::{Type, TypeId};
 use wo_ir::{Argument, Arguments, Op, Value, ValueKind};
 
 use super::Body;
-use super::operand::Hold;
+use super::hold::Hold;
 use super::slot::Slot;
 use crate::unit::Routine;
 

@@ -8,6 +8,7 @@ use wo_ir::{BinaryOp, Op, UnaryOp, Value};
 use wo_ownership::shape;
 
 use super::Body;
+use super::hold::Hold;
 
 impl<'a> Body<'_, 'a> {
     pub(super) fn value(&mut self, expr: &'a Expr) -> Value {
@@ -94,7 +95,7 @@ impl<'a> Body<'_, 'a> {
 
     /// Evaluates an expression for its effects. A place is only looked at, not moved.
     pub(super) fn discard(&mut self, expr: &'a Expr) {
-        self.scoped(|this| this.operand(expr, super::operand::Hold::Brief));
+        self.scoped(|this| this.operand(expr, Hold::Brief));
     }
 
     pub(super) fn arithmetic(&mut self, op: ArithmeticOp, left: Value, right: Value, ty: TypeId) -> Value {

@@ -48,7 +48,9 @@ pub fn json_defaults<'a>(unit: &mut Unit<'a>, ty: TypeId) -> Emitter<'a> {
             cases.push((i64::from(class.0) << CLASS_SHIFT | i64::from(field), block));
             ir.enter(block);
             let value = ir.produce(Op::Call(unit.function(Routine::Source(default)), Arguments::new()), ty);
-            ir.overwrite(Place::Ref { address, ty }, value, ty).into_iter().for_each(|zero| ir.discard(zero));
+            if let Some(zero) = ir.overwrite(Place::Ref { address, ty }, value, ty) {
+                ir.discard(zero);
+            }
             ir.goto(next);
         }
         ir.enter(dispatch);

@@ -2,18 +2,17 @@
 
 use std::rc::Rc;
 
-use wo_format::types::{Passing, Type, TypeId};
+use wo_format::types::{Type, TypeId};
 use wo_syntax::{Code, Diagnostic, Span, ast};
 
 use super::convert::{Reason, Untested};
 use super::names::{Callable, Qualifier};
-use super::places::unconverted;
 use super::{Checker, Hint};
 use crate::declarations::{Param, Signature};
 use crate::library;
 use crate::typed::*;
 use crate::wording::counted;
-use crate::writes::{Fields, Overwrite, Question};
+use crate::writes::Overwrite;
 
 impl<'a> Checker<'_, 'a> {
     pub(super) fn call(
@@ -273,30 +272,6 @@ impl<'a> Checker<'_, 'a> {
         if self.can_be_on_path(self.required(value.ty)) {
             self.note_use(value, Overwrite::Nothing, Some((callee, param)), value.span);
             self.note_shared_argument(value, callee, param);
-        }
-    }
-
-    /// Passes a `mut` argument to a parameter, or else to a builtin that replaces it.
-    pub(super) fn lend_exclusively(&mut self, value: &Expr, param: Option<(Callee, LocalId)>) {
-        for (place, unfit) in self.sources(value) {
-            self.check_writable(place);
-            self.note_use(place, Overwrite::Anything, param, place.span);
-            self.note_mut_argument(place);
-            // A number or a Bool is stored differently once it is optional.
-            let is_recoded = unconverted(place).ty != value.ty
-                && self.program.types.passing(self.required(value.ty)) == Passing::Plain;
-            let Some(overwrite) = (if is_recoded { Some(Overwrite::NotNil) } else { unfit }) else {
-                continue;
-            };
-            let write = match param {
-                Some((callee, local)) => {
-                    self.ask(Question { callee, local, fields: Fields::new(), overwrite })
-                }
-                None => Some(value.span),
-            };
-            if let Some(write) = write {
-                self.report(self.replaced_as_other_type(place, value.ty, write));
-            }
         }
     }
 }

@@ -1,67 +1,12 @@
-//! Fields and elements, and what a place lies in.
+//! Fields and elements.
 
 use wo_format::types::{Type, TypeId};
 use wo_syntax::{Code, Diagnostic, Span, ast};
 
 use super::convert::{Reason, Untested};
+use super::shape::container;
 use super::{Checker, Hint};
 use crate::typed::*;
-use crate::writes::Fields;
-
-/// Matches each kind of place that lies in another, and each conversion, binding what is inside.
-macro_rules! lies_in {
-    ($inner:ident) => {
-        ExprKind::Field { object: $inner, .. }
-            | ExprKind::Element { list: $inner, .. }
-            | ExprKind::Latest($inner)
-            | ExprKind::Entry { map: $inner, .. }
-            | ExprKind::Lookup { map: $inner, .. }
-            | ExprKind::ValueAt { map: $inner, .. }
-            | ExprKind::Unwrap { value: $inner, .. }
-            | ExprKind::Wrap($inner)
-            | ExprKind::Upcast($inner)
-    };
-}
-
-pub fn container(place: &Expr) -> Option<&Expr> {
-    if let lies_in!(inner) = &place.kind { Some(inner) } else { None }
-}
-
-pub fn container_mut(place: &mut Expr) -> Option<&mut Expr> {
-    if let lies_in!(inner) = &mut place.kind { Some(inner) } else { None }
-}
-
-pub fn unconverted(value: &Expr) -> &Expr {
-    match &value.kind {
-        ExprKind::Unwrap { value, .. } | ExprKind::Wrap(value) | ExprKind::Upcast(value) => {
-            unconverted(value)
-        }
-        _ => value,
-    }
-}
-
-pub fn is_place(value: &Expr) -> bool {
-    let value = unconverted(value);
-    matches!(value.kind, ExprKind::Local(_)) || container(value).is_some()
-}
-
-/// The local that a place lies in, or is.
-pub fn root(place: &Expr) -> Option<LocalId> {
-    if let ExprKind::Local(local) = place.kind { Some(local) } else { root(container(place)?) }
-}
-
-/// None unless the place is a local, or is reached from one through fields alone.
-pub fn field_path(place: &Expr) -> Option<(LocalId, Fields)> {
-    match &unconverted(place).kind {
-        ExprKind::Local(local) => Some((*local, Fields::new())),
-        ExprKind::Field { object, field } => {
-            let (local, mut fields) = field_path(object)?;
-            fields.push(*field);
-            Some((local, fields))
-        }
-        _ => None,
-    }
-}
 
 impl<'a> Checker<'_, 'a> {
     /// `object.name`, without a call.
@@ -167,17 +112,21 @@ impl<'a> Checker<'_, 'a> {
     }
 
     /// Refuses a write to a `pub(read)` field, or to anything that it owns, from outside its class.
+    ///
+    /// Writes through an alias or by a method are left to the ownership pass, which knows of them.
     pub(super) fn check_writable(&mut self, place: &Expr) {
         let Some(inner) = container(place) else { return };
         if let ExprKind::Field { object, field } = &place.kind {
             if self.class != Some(object.ty)
-                && let Some(field) =
-                    self.program.field_syntax(object.ty, *field).filter(|field| field.is_read_only)
+                && let Some(&declared) = self.program.read_only.get(&(object.ty, *field))
             {
                 let class = self.type_name(object.ty);
-                let message = format!("only the methods of `{class}` can write `{}`", field.name.text);
+                let message = format!(
+                    "only the methods of `{class}` can write `{}`",
+                    self.program.sources.text(declared)
+                );
                 let error = Diagnostic::new(Code::ReadOnlyField, place.span, message)
-                    .related(field.name.span, "declared `pub(read)` here")
+                    .related(declared, "declared `pub(read)` here")
                     .help(format!("add a method to `{class}` that makes this change"));
                 return self.report(error);
             }

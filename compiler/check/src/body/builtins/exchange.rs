@@ -64,7 +64,9 @@ impl<'a> Checker<'_, 'a> {
         let narrowing = narrowing_of(&place);
         let place = self.slot(without_narrowing(place));
         let is_alias = self.program.types.passing(place.ty) == Passing::Moves;
-        (if is_alias { self.settle(place) } else { place }, narrowing)
+        let place = if is_alias { self.settle(place) } else { place };
+        let narrowing = narrowing.filter(|_| self.is_optional(place.ty));
+        (place, narrowing)
     }
 
     fn match_swapped(&mut self, places: [(Expr, Option<NilCheck>); 2]) -> Vec<Expr> {

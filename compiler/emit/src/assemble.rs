@@ -3,7 +3,6 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use wo_format::image::{Handler, Hold, Line, Routine};
-use wo_format::instructions::{Opcode, Operand};
 
 use crate::draft::{Draft, Inst, Register, Step};
 use crate::flow::Flow;
@@ -16,53 +15,69 @@ pub fn assemble(mut draft: Draft, pools: &Pools) -> Routine {
     for &label in &flow.order {
         let steps = std::mem::take(&mut draft.blocks[label as usize].steps).into_iter();
         let insts = steps.filter_map(|step| drop_map.step(step));
-        let is_idle = |inst: &Inst| inst.opcode == Opcode::Move && inst.operands[0] == inst.operands[1];
+        let is_idle = |inst: &Inst| inst.as_move().is_some_and(|(to, from)| to == from);
         flow.blocks[label as usize] = insts.filter(|inst| !is_idle(inst)).collect();
     }
     flow.straighten(&pools.constants);
 
-    let mut starts = vec![0; flow.blocks.len()];
-    flow.order.iter().fold(0, |start, &label| {
-        starts[label as usize] = start;
-        start + flow.blocks[label as usize].len() as u32
-    });
-    let mut routine = Routine::default();
-    let mut stops = Vec::new();
-    let mut previous_handler = None;
+    let starts = block_starts(&flow);
+    let mut writer = Writer::default();
     for &label in &flow.order {
         let handler = draft.blocks[label as usize].handler.map(|handler| starts[handler as usize]);
         for inst in &mut flow.blocks[label as usize] {
-            let position = routine.code.count();
-            let targets = inst.operands_mut().filter(|(kind, _)| *kind == Operand::Target);
-            targets.for_each(|(_, target)| *target = starts[*target as usize]);
-            routine.code.push(inst.opcode, &inst.operands);
-            if is_stop(inst) {
-                stops.push(position);
-            }
-            let Some(site) = inst.site else { continue };
-            if routine.lines.last().is_none_or(|line| line.site != site) {
-                routine.lines.push(Line { from: position, site });
-            }
-            match (handler, routine.handlers.last_mut()) {
-                (Some(_), Some(last)) if handler == previous_handler => last.to = position + 1,
-                (Some(target), _) => {
-                    routine.handlers.push(Handler { from: position, to: position + 1, target })
-                }
-                (None, _) => {}
-            }
-            previous_handler = handler;
+            inst.retarget(|target| starts[target as usize]);
+            writer.push(inst, handler);
         }
     }
-    routine.holds = drop_map.finish(&stops);
-    routine
+    Routine { holds: drop_map.finish(&writer.stops), ..writer.routine }
 }
 
-/// Whether unwinding may ask what is held at an instruction.
-fn is_stop(inst: &Inst) -> bool {
-    inst.site.is_some() || inst.opcode == Opcode::Catch
+/// The position of each block's first instruction.
+fn block_starts(flow: &Flow) -> Vec<u32> {
+    let mut starts = vec![0; flow.blocks.len()];
+    let mut position = 0;
+    for &label in &flow.order {
+        starts[label as usize] = position;
+        position += flow.blocks[label as usize].len() as u32;
+    }
+    starts
 }
 
-/// Holds, counted in stops rather than in instructions. One that spans no stop vanishes, and two with none between
+/// Writes a routine's code, line table and handlers. Only instructions that can trap matter to the tables, so an entry
+/// runs on over the others.
+#[derive(Default)]
+struct Writer {
+    routine: Routine,
+    /// The position of each.
+    stops: Vec<u32>,
+    /// That of the last instruction that can trap.
+    previous_handler: Option<u32>,
+}
+
+impl Writer {
+    /// `handler` is the position at which a trap goes on.
+    fn push(&mut self, inst: &Inst, handler: Option<u32>) {
+        let Routine { code, lines, handlers, .. } = &mut self.routine;
+        let position = code.count();
+        code.push(inst.opcode, &inst.operands);
+        if inst.is_stop() {
+            self.stops.push(position);
+        }
+        let Some(site) = inst.site else { return };
+        if lines.last().is_none_or(|line| line.site != site) {
+            lines.push(Line { from: position, site });
+        }
+        if let Some(target) = handler {
+            match handlers.last_mut() {
+                Some(last) if handler == self.previous_handler => last.to = position + 1,
+                _ => handlers.push(Handler { from: position, to: position + 1, target }),
+            }
+        }
+        self.previous_handler = handler;
+    }
+}
+
+/// Holds, counted in [stops](Inst::is_stop) rather than in instructions. One that spans no stop vanishes, and two with none between
 /// them become one.
 #[derive(Default)]
 struct DropMap {
@@ -82,7 +97,7 @@ impl DropMap {
     fn step(&mut self, step: Step) -> Option<Inst> {
         match step {
             Step::Do(inst) => {
-                self.stops += u32::from(is_stop(&inst));
+                self.stops += u32::from(inst.is_stop());
                 return Some(inst);
             }
             Step::Hold { register, owned: true } => {

@@ -66,18 +66,48 @@ impl Inst {
         self.operands.iter_mut().enumerate().map(move |(index, operand)| (opcode.operand(index), operand))
     }
 
+    /// Whether unwinding may ask what is held here: it can trap, or a handler starts with it.
+    pub fn is_stop(&self) -> bool {
+        self.site.is_some() || self.opcode == Opcode::Catch
+    }
+
+    /// The destination and the source, if it is a move.
+    pub fn as_move(&self) -> Option<(Register, Register)> {
+        (self.opcode == Opcode::Move).then(|| (self.operands[0], self.operands[1]))
+    }
+
+    /// Puts `new(target)` in the place of each of its targets.
+    pub fn retarget(&mut self, new: impl Fn(Label) -> u32) {
+        for (kind, operand) in self.operands_mut() {
+            if kind == Operand::Target {
+                *operand = new(*operand);
+            }
+        }
+    }
+
     pub fn is_call(&self) -> bool {
         matches!(self.opcode, Opcode::Call | Opcode::CallMethod)
     }
 }
 
+impl Step {
+    pub fn inst(&self) -> Option<&Inst> {
+        if let Self::Do(inst) = self { Some(inst) } else { None }
+    }
+}
+
+/// Where a block with these instructions may go on.
+pub fn successors<'a>(insts: impl DoubleEndedIterator<Item = &'a Inst>) -> impl Iterator<Item = Label> {
+    insts.rev().take(2).flat_map(|inst| inst.operands_of(Operand::Target))
+}
+
 impl Block {
     pub fn insts(&self) -> impl DoubleEndedIterator<Item = &Inst> {
-        self.steps.iter().filter_map(|step| if let Step::Do(inst) = step { Some(inst) } else { None })
+        self.steps.iter().filter_map(Step::inst)
     }
 
     pub fn successors(&self) -> impl Iterator<Item = Label> {
-        self.insts().rev().take(2).flat_map(|inst| inst.operands_of(Operand::Target))
+        successors(self.insts())
     }
 }
 

@@ -1,9 +1,9 @@
 //! Spends as few instructions as possible on getting from one block to the next.
 
 use wo_format::image::Constant;
-use wo_format::instructions::{Opcode, Operand};
+use wo_format::instructions::Opcode;
 
-use crate::draft::{Inst, Label};
+use crate::draft::{Inst, Label, successors};
 use crate::pool::Pool;
 
 /// The most instructions that are copied to save a jump to them.
@@ -59,10 +59,8 @@ impl Flow {
                 destinations[label as usize] = destinations[target as usize];
             }
         }
-        for (kind, operand) in self.blocks.iter_mut().flatten().flat_map(Inst::operands_mut) {
-            if kind == Operand::Target {
-                *operand = destinations[*operand as usize];
-            }
+        for inst in self.blocks.iter_mut().flatten() {
+            inst.retarget(|target| destinations[target as usize]);
         }
     }
 
@@ -86,15 +84,16 @@ impl Flow {
         }
     }
 
+    /// A block with a stop stays even if nothing leads to it, because the drop map has counted it.
     fn drop_unused_blocks(&mut self) {
         let mut used = vec![false; self.blocks.len()];
-        let is_fixed = |inst: &Inst| inst.site.is_some() || inst.opcode == Opcode::Catch;
         let mut pending = vec![self.order[0]];
-        pending.extend(self.order.iter().filter(|&&label| self.blocks[label as usize].iter().any(is_fixed)));
+        pending.extend(
+            self.order.iter().filter(|&&label| self.blocks[label as usize].iter().any(Inst::is_stop)),
+        );
         while let Some(label) = pending.pop() {
             if !std::mem::replace(&mut used[label as usize], true) {
-                let ending = self.blocks[label as usize].iter().rev().take(2);
-                pending.extend(ending.flat_map(|inst| inst.operands_of(Operand::Target)));
+                pending.extend(successors(self.blocks[label as usize].iter()));
             }
         }
         self.order.retain(|&label| used[label as usize]);

@@ -99,7 +99,9 @@ impl Graph {
             let end = start + 2 * block.steps.len() as Position;
             graph.extents[label as usize] = std::mem::replace(&mut start, end)..end;
             block.successors().for_each(|successor| graph.predecessors[successor as usize].push(label));
-            block.handler.into_iter().for_each(|handler| graph.protected[handler as usize].push(label));
+            if let Some(handler) = block.handler {
+                graph.protected[handler as usize].push(label);
+            }
         }
         for (label, block) in draft.laid_out() {
             let from = &graph.extents[label as usize];
@@ -190,12 +192,14 @@ impl Scan<'_> {
     }
 }
 
-/// What is known about a block. Each field counts only if it holds the turn of the register in hand.
+/// What is known about a block. Registers take turns, numbered from 1, and a fact holds if its field has the turn of the
+/// register in hand, so that nothing needs clearing in between.
 #[derive(Clone, Copy, Default)]
 struct Mark {
     live_at_entry: u32,
     live_at_exit: u32,
     written: u32,
+    /// Means something only if `written` holds.
     last_write: Position,
 }
 

@@ -12,9 +12,9 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use wo_format::image::LINK_REGISTERS;
-use wo_format::instructions::{Opcode, Operand};
+use wo_format::instructions::Operand;
 
-use crate::draft::{ARGUMENT, Draft, Register, Step};
+use crate::draft::{ARGUMENT, Draft, Inst, Register, Step};
 use crate::liveness::{Lifetime, Position, lifetimes, numbered};
 
 /// Rewrites the draft with real registers, and says how many the frame has.
@@ -54,14 +54,6 @@ pub fn allocate(draft: &mut Draft) -> u32 {
     if calls { frame.max(window) } else { frame }
 }
 
-/// The move that a step is, as its destination and source.
-fn as_move(step: &Step) -> Option<(Register, Register)> {
-    match step {
-        Step::Do(inst) if inst.opcode == Opcode::Move => Some((inst.operands[0], inst.operands[1])),
-        _ => None,
-    }
-}
-
 /// Sets of registers that will be one. The leader has the whole set's lifetime.
 struct Groups {
     leaders: Vec<Register>,
@@ -82,7 +74,7 @@ impl Groups {
     fn coalesce(&mut self, draft: &Draft) {
         let mut blocks: Vec<_> = draft.laid_out().map(|(_, block)| block).collect();
         blocks.sort_by_key(|block| Reverse(block.depth));
-        let moves = blocks.iter().flat_map(|block| &block.steps).filter_map(as_move);
+        let moves = blocks.iter().flat_map(|block| block.insts()).filter_map(Inst::as_move);
         for (to, from) in moves.filter(|&(to, _)| to < ARGUMENT) {
             let mut pair = [self.leader(to) as usize, self.leader(from) as usize];
             pair.sort_by_key(|&leader| self.lifetimes[leader].pieces());
@@ -99,9 +91,10 @@ impl Groups {
     fn place_arguments(&mut self, draft: &Draft, homes: &mut [Option<Register>]) {
         let mut previous_call: Position = 0;
         for (position, _, step) in numbered(draft) {
-            if matches!(step, Step::Do(inst) if inst.is_call()) {
+            let Some(inst) = step.inst() else { continue };
+            if inst.is_call() {
                 previous_call = position;
-            } else if let Some((to @ ARGUMENT.., from)) = as_move(step) {
+            } else if let Some((to @ ARGUMENT.., from)) = inst.as_move() {
                 let leader = self.leader(from) as usize;
                 let hull = self.lifetimes[leader].hull();
                 if hull.is_some_and(|hull| hull.start > previous_call && hull.end == position + 1) {
@@ -115,7 +108,8 @@ impl Groups {
     fn scan(&self, parameters: u32, homes: &mut [Option<Register>]) -> u32 {
         let hulls =
             self.lifetimes.iter().enumerate().filter_map(|(leader, life)| Some((life.hull()?, leader)));
-        let mut hulls: Vec<_> = hulls.filter(|&(_, leader)| homes[leader] < Some(ARGUMENT)).collect();
+        let is_local = |leader: usize| homes[leader].is_none_or(|home| home < ARGUMENT);
+        let mut hulls: Vec<_> = hulls.filter(|&(_, leader)| is_local(leader)).collect();
         hulls.sort_by_key(|(hull, _)| hull.start);
         let mut count = parameters;
         let mut busy: BinaryHeap<Reverse<(Position, Register)>> = BinaryHeap::new();

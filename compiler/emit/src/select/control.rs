@@ -1,12 +1,11 @@
 //! Terminators, and the tests that they make.
 
-use rustc_hash::FxHashMap;
 use wo_format::image::Constant;
 use wo_format::instructions::Opcode;
 use wo_ir::{BinaryOp, BlockId, Op, Terminator, UnaryOp, Value};
 
 use super::{Selector, Source};
-use crate::draft::{Block, Label, Register};
+use crate::draft::{Block, Label};
 
 /// A jump table may have this many entries for each case, and this many to spare.
 const ENTRIES_PER_CASE: u64 = 4;
@@ -37,43 +36,6 @@ impl Selector<'_> {
 
     fn jump(&mut self, target: Label) {
         self.emit(Opcode::Jump, &[target]);
-    }
-
-    /// Every source is read before any destination is written, as far as anyone can tell.
-    fn copy_at_once(&mut self, mut copies: Vec<(Register, Source)>) {
-        copies.retain(|&(to, from)| from != Source::Register(to));
-        let mut readers: FxHashMap<Register, u32> = FxHashMap::default();
-        for &(_, from) in &copies {
-            if let Source::Register(from) = from {
-                *readers.entry(from).or_default() += 1;
-            }
-        }
-        let mut waiting: FxHashMap<Register, Source> = copies.iter().copied().collect();
-        for &(first, _) in &copies {
-            // Each copy may be the last to read the destination of another.
-            let mut to = first;
-            while readers.get(&to).is_none_or(|&count| count == 0)
-                && let Some(from) = waiting.remove(&to)
-            {
-                self.copy(to, from);
-                let Source::Register(from) = from else { break };
-                readers.entry(from).and_modify(|count| *count -= 1);
-                to = from;
-            }
-        }
-        // Only cycles are left.
-        for &(first, _) in &copies {
-            if !waiting.contains_key(&first) {
-                continue;
-            }
-            let saved = self.temporary();
-            self.copy(saved, Source::Register(first));
-            let mut to = first;
-            while let Some(Source::Register(from)) = waiting.remove(&to) {
-                self.copy(to, Source::Register(if from == first { saved } else { from }));
-                to = from;
-            }
-        }
     }
 
     fn branch(&mut self, mut condition: Value, mut then: Label, mut otherwise: Label) {

@@ -67,8 +67,8 @@ impl Loops {
     pub fn insert_constants(self, draft: &mut Draft) {
         for Loop { before, hoisted, .. } in self.loops {
             let steps = &mut draft.blocks[before.index()].steps;
-            let comes_first = |step: &Step| matches!(step, Step::Do(inst) if inst.site.is_some() || inst.opcode == Opcode::Catch);
-            let position = steps.iter().rposition(comes_first).map_or(0, |position| position + 1);
+            let last_stop = steps.iter().rposition(|step| step.inst().is_some_and(Inst::is_stop));
+            let position = last_stop.map_or(0, |position| position + 1);
             let loads =
                 hoisted.into_iter().map(|(constant, to)| Inst::new(Opcode::Constant, &[to, constant]));
             steps.splice(position..position, loads.map(Step::Do));

@@ -7,7 +7,7 @@ use wo_format::types::TypeId;
 use wo_ir::{FieldId, Op, Place, Value};
 
 use super::{Selector, Source};
-use crate::draft::{Register, Step};
+use crate::draft::{Inst, Register, Step};
 
 /// How many checks back a load looks for its own.
 const CHECKS_SEARCHED: usize = 4;
@@ -121,34 +121,26 @@ impl Selector<'_> {
 
     /// Makes one instruction of the last two and a store, if they load `place`, and change that into `value`.
     fn update(&mut self, load: Opcode, place: [u32; 2], value: Value) -> bool {
-        let Some(&Op::Binary(_, left, right)) = self.survey.definition(value) else { return false };
-        let Some([Step::Do(read), Step::Do(change)]) =
-            self.draft.blocks[self.label as usize].steps.last_chunk()
-        else {
-            return false;
-        };
-        let Some(&(.., opcode, commutes)) =
-            UPDATES.iter().find(|row| (row.0, row.1) == (load, change.opcode))
-        else {
-            return false;
-        };
-        let is_old = |operand: &Value| read.operands[..] == [operand.0, place[0], place[1]];
-        let Some(old) = [left, right].into_iter().find(is_old).filter(|_| read.opcode == load) else {
-            return false;
-        };
+        let Some(update) = self.as_update(load, place, value) else { return false };
+        let kept = self.steps().len() - 2;
+        self.steps().truncate(kept);
+        self.steps().push(Step::Do(update));
+        true
+    }
+
+    fn as_update(&self, load: Opcode, place: [u32; 2], value: Value) -> Option<Inst> {
+        let Op::Binary(_, left, right) = *self.survey.definition(value)? else { return None };
+        let [read, change] = self.draft.blocks[self.label as usize].steps.last_chunk()?;
+        let (read, change) = (read.inst().filter(|read| read.opcode == load)?, change.inst()?);
+        let &(.., opcode, commutes) = UPDATES.iter().find(|row| (row.0, row.1) == (load, change.opcode))?;
+        let old = [left, right].into_iter().find(|old| read.operands[..] == [old.0, place[0], place[1]])?;
         let amount = match change.operands[..] {
             [to, first, second] if to == value.0 && first == old.0 => second,
             [to, first, second] if to == value.0 && second == old.0 && commutes => first,
-            _ => return false,
+            _ => return None,
         };
-        if !self.survey.is_used_once(old) || !self.survey.is_used_once(value) {
-            return false;
-        }
-        self.site = read.site;
-        let kept = self.steps().len() - 2;
-        self.steps().truncate(kept);
-        self.emit(opcode, &[place[0], place[1], amount]);
-        true
+        (self.survey.is_used_once(old) && self.survey.is_used_once(value))
+            .then(|| Inst { site: read.site, ..Inst::new(opcode, &[place[0], place[1], amount]) })
     }
 
     pub(super) fn address(&mut self, to: Register, place: Place) {

@@ -4,6 +4,7 @@
 mod arithmetic;
 mod calls;
 mod control;
+mod copies;
 mod holds;
 mod loops;
 mod memory;
@@ -132,7 +133,9 @@ impl Selector<'_> {
         if consumes_late {
             inst.op.for_each_consumed(|value| self.release(value));
         }
-        inst.result.into_iter().for_each(|result| self.hold(result));
+        if let Some(result) = inst.result {
+            self.hold(result);
+        }
     }
 
     fn operation(&mut self, op: &Op, result: Option<Value>) {
@@ -235,11 +238,12 @@ impl Selector<'_> {
 
     /// Takes back the last instruction, if it is an `opcode` that computed `value` for no other use than the one in hand.
     fn absorb(&mut self, value: Value, opcode: Opcode) -> Option<Inst> {
-        let is_it = |step: &mut Step| matches!(step, Step::Do(inst) if inst.opcode == opcode && inst.operands[0] == value.0);
-        match self.survey.is_used_once(value).then(|| self.steps().pop_if(is_it))?? {
-            Step::Do(inst) => Some(inst),
-            _ => None,
+        let last = self.steps().last()?.inst()?;
+        let computes_value = last.opcode == opcode && last.operands[0] == value.0;
+        if !computes_value || !self.survey.is_used_once(value) {
+            return None;
         }
+        self.steps().pop()?.inst().cloned()
     }
 
     fn temporary(&mut self) -> Register {

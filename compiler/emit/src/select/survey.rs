@@ -18,7 +18,9 @@ impl<'a> Survey<'a> {
             handlers: vec![false; function.blocks.len()],
         };
         for inst in function.insts() {
-            inst.result.into_iter().for_each(|result| survey.definitions[result.index()] = Some(&inst.op));
+            if let Some(result) = inst.result {
+                survey.definitions[result.index()] = Some(&inst.op);
+            }
         }
         // Backwards, so that all the uses of a value are met before its definition.
         for block in function.blocks.iter().rev() {
@@ -27,7 +29,9 @@ impl<'a> Survey<'a> {
                 Terminator::Try { handler, .. } => survey.handlers[handler.index()] = true,
                 ref other => other.operands().iter().for_each(|&operand| survey.count(operand)),
             }
-            block.handler.into_iter().for_each(|handler| survey.handlers[handler.index()] = true);
+            if let Some(handler) = block.handler {
+                survey.handlers[handler.index()] = true;
+            }
             for inst in block.insts.iter().rev() {
                 match (&inst.op, inst.result) {
                     (&Op::Conflict(condition), _) if survey.equality(condition).is_some() => {}

@@ -1,6 +1,7 @@
 //! What native code bakes in about the runtime, as one number that a stub and a compiler must agree on.
 
-/// A hash of the object layout, the native interface and the builtin table, without their comments and spacing.
+/// A hash of the object layout, the native interface and the builtin table, without their comments and spacing. Any
+/// other change to those three files, even to a `use`, makes `woc` refuse every stub that was built before it.
 pub const fn abi_fingerprint() -> u64 {
     const FINGERPRINT: u64 = {
         let sources =

@@ -17,4 +17,5 @@ pub mod type_graph;
 pub mod types;
 
 pub use fingerprint::abi_fingerprint;
+use image::wire::wire_struct;
 pub use target::{Cpu, Os, Target};

@@ -127,7 +127,7 @@ impl Target {
         }
     }
 
-    pub fn from_code(code: u8) -> Option<Target> {
+    pub(crate) fn from_code(code: u8) -> Option<Target> {
         Target::ALL.into_iter().find(|&target| target as u8 == code)
     }
 }

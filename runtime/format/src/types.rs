@@ -206,7 +206,7 @@ impl Types {
     }
 
     /// A table read back from an image. Nothing can be interned in it.
-    pub fn loaded(
+    pub(crate) fn loaded(
         kinds: Vec<Type>,
         classes: Vec<Class>,
         unions: Vec<Union>,

@@ -116,7 +116,9 @@ fn call_main(
         return TRAPPED;
     };
     let outcome = engine(runtime, arguments);
-    arguments.into_iter().for_each(|list| runtime.heap.release(list));
+    if let Some(list) = arguments {
+        runtime.heap.release(list);
+    }
     match outcome {
         Ok(status) if main.returns_status => status as i32,
         Ok(_) => 0,

@@ -126,11 +126,6 @@ fn an_image_without_main_says_so() {
 
 #[test]
 fn no_change_to_an_image_makes_loading_panic() {
-    let load = |bytes: &[u8]| -> Result<(), LoadError> {
-        let image = Image::open(bytes)?;
-        Runtime::new(image.description.types.clone(), false, App::default());
-        Interpreter::load(image.bytecode()?, &vec![0; image.description.texts.len()]).map(drop)
-    };
     let original = runaway(true);
     let mut outcomes = [0, 0];
     for position in 0..original.len() {

@@ -44,21 +44,22 @@ impl Signature {
     pub(super) fn parse(declaration: &'static str) -> Self {
         let (_, rest) = declaration.split_once('(').expect("a signature has parameters");
         let (parameters, result) = rest.split_once(')').expect("a signature has parameters");
-        let mut parsed = Vec::new();
-        let mut rest = parameters;
-        while let Some((head, tail)) = rest.split_once(": ") {
-            let after_map = tail.find('>').filter(|_| tail.starts_with("map<")).unwrap_or(0);
-            let end = tail[after_map..].find(',').map_or(tail.len(), |comma| after_map + comma);
-            parsed.push(Parameter::parse(head.trim_start_matches([',', ' ']), &tail[..end]));
-            rest = &tail[end..];
+        let mut is_in_brackets = false;
+        let separates = |letter| {
+            // The comma in `map<K, V>` does not.
+            is_in_brackets = letter == '<' || (is_in_brackets && letter != '>');
+            letter == ',' && !is_in_brackets
+        };
+        Self {
+            parameters: parameters.split_terminator(separates).map(Parameter::parse).collect(),
+            result: result.strip_prefix(" -> ").map_or(Pattern::Exact(TypeId::UNIT), Pattern::parse),
         }
-        let result = result.strip_prefix(" -> ").map_or(Pattern::Exact(TypeId::UNIT), Pattern::parse);
-        Self { parameters: parsed, result }
     }
 }
 
 impl Parameter {
-    fn parse(head: &'static str, ty: &str) -> Self {
+    fn parse(text: &'static str) -> Self {
+        let (head, ty) = text.trim_start().split_once(": ").expect("a parameter has a type");
         let (mode, name) = match head.split_once(' ') {
             Some(("mut", name)) => (Mode::Mut, name),
             Some(("take", name)) => (Mode::Take, name),

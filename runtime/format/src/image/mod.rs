@@ -8,7 +8,7 @@ mod sites;
 #[cfg(test)]
 mod tests;
 mod validate;
-pub mod wire;
+pub(crate) mod wire;
 
 use std::fmt;
 

@@ -25,7 +25,7 @@ impl Sites {
     }
 
     /// Whether every index is in range, and every chain of inlined calls ends.
-    pub fn are_valid(&self, origin_count: usize) -> bool {
+    pub(super) fn are_valid(&self, origin_count: usize) -> bool {
         (0..).zip(&self.all).all(|(index, site)| {
             (site.origin as usize) < origin_count && site.inlined_at.is_none_or(|call| call < index)
         })

@@ -3,7 +3,8 @@
 //! - every index is in range: of a type, Text, file, origin, site, constant, vtable, routine, builtin or register;
 //! - no type contains itself other than through a class, a union or an interface;
 //! - every jump and every handler lands on an instruction of its own routine, and no routine runs off its end;
-//! - every call's arguments lie inside the caller's registers, and every allocation has the fields of its type.
+//! - every call's window lies inside the caller's registers, and so do all the arguments of a direct call;
+//! - every allocation has the fields of its type.
 //!
 //! Registers have no types, so nothing here shows that an instruction is given the kind of word that it expects.
 

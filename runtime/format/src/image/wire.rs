@@ -32,7 +32,6 @@ pub trait Wire<'a>: Sized {
 }
 
 /// Spells a struct as the fields named, in that order.
-#[macro_export]
 macro_rules! wire_struct {
     ($name:ident $(<$lifetime:lifetime>)? { $($field:ident),* }) => {
         impl<'a> $crate::image::wire::Wire<'a> for $name $(<$lifetime>)? {
@@ -46,6 +45,7 @@ macro_rules! wire_struct {
         }
     };
 }
+pub(crate) use wire_struct;
 
 impl Wire<'_> for u64 {
     fn write(&self, out: &mut Vec<u8>) {

@@ -5,7 +5,8 @@
 
 use std::cell::Cell;
 
-use super::{Damage, Fields, Hash, sha256};
+use super::fields::Fields;
+use super::{Damage, Hash, sha256};
 
 pub const ASSET_BLOCK_SIZE: usize = 1 << 20;
 /// No LZ4 block expands by more than this, which bounds what a forged index can make a reader allocate.
@@ -42,7 +43,7 @@ impl Asset<'_> {
     }
 
     fn decode(&self, sink: &mut dyn FnMut(&[u8])) -> Option<()> {
-        let mut fields = Fields(self.stored);
+        let mut fields = Fields::new(self.stored);
         let mut buffer = Vec::new();
         for start in (0..self.size).step_by(ASSET_BLOCK_SIZE) {
             let size = ASSET_BLOCK_SIZE.min(self.size - start);
@@ -58,7 +59,7 @@ impl Asset<'_> {
             }
             sink(&buffer);
         }
-        fields.0.is_empty().then_some(())
+        fields.is_empty().then_some(())
     }
 
     fn damage(&self) -> Damage {
@@ -73,9 +74,9 @@ pub struct AssetStore<'a> {
 
 impl<'a> AssetStore<'a> {
     pub(super) fn parse(index: &'a [u8], data: &'a [u8]) -> Option<AssetStore<'a>> {
-        let (mut index, mut data) = (Fields(index), Fields(data));
+        let (mut index, mut data) = (Fields::new(index), Fields::new(data));
         let mut assets: Vec<Asset> = Vec::new();
-        while !index.0.is_empty() {
+        while !index.is_empty() {
             let name_length = index.u32()? as usize;
             let name = str::from_utf8(index.bytes(name_length)?).ok()?;
             let size = index.usize()?;
@@ -92,7 +93,7 @@ impl<'a> AssetStore<'a> {
                 is_verified: Cell::new(false),
             });
         }
-        data.0.is_empty().then_some(AssetStore { assets })
+        data.is_empty().then_some(AssetStore { assets })
     }
 
     /// In order of name.

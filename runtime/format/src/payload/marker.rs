@@ -1,7 +1,8 @@
 //! The marker: 64 constant bytes in every stub that say what it is. The packager finds them by their magic
 //! and, in its copy of the stub, fills in where the payload is.
 
-use super::{Fields, VERSION};
+use super::VERSION;
+use super::fields::Fields;
 use crate::Target;
 
 /// Which executable holds the marker.
@@ -85,7 +86,7 @@ impl Marker {
 
     /// Reads the marker that `bytes` start with. The magic is the caller's to find.
     pub fn decode(bytes: &[u8]) -> Option<Marker> {
-        let mut fields = Fields(bytes.get(MAGIC_BACKWARDS.len()..)?);
+        let mut fields = Fields::new(bytes.get(MAGIC_BACKWARDS.len()..)?);
         let format_version = fields.u32()?;
         let &[program, target, attachment, _] = fields.array()?;
         Some(Marker {

@@ -5,6 +5,7 @@
 //! the table's hashes cover the parts, so no byte can change unnoticed.
 
 mod assets;
+mod fields;
 mod marker;
 #[cfg(test)]
 mod tests;
@@ -14,6 +15,7 @@ use std::fmt;
 use sha2::{Digest as _, Sha256};
 
 pub use assets::{ASSET_BLOCK_SIZE, Asset, AssetEncoder, AssetIndexBuilder, AssetStore};
+use fields::Fields;
 pub use marker::{Attachment, Marker, Program};
 
 /// The version of the payload's layout and of the marker's.
@@ -152,7 +154,7 @@ impl<'a> Payload<'a> {
         let mut parts = [None; PartKind::ALL.len()];
         let mut rest = body;
         for entry in table.chunks(ENTRY_SIZE) {
-            let mut fields = Fields(entry);
+            let mut fields = Fields::new(entry);
             let code = fields.u32()?;
             let slot = PartKind::ALL.iter().position(|&kind| kind as u32 == code)?;
             let offset = body.len() - rest.len();
@@ -212,38 +214,12 @@ struct Trailer<'a> {
 
 impl Trailer<'_> {
     fn decode(bytes: &[u8]) -> Option<Trailer<'_>> {
-        let mut fields = Fields(bytes.strip_circumfix(&TRAILER_OPENING, &TRAILER_CLOSING)?);
+        let mut fields = Fields::new(bytes.strip_circumfix(&TRAILER_OPENING, &TRAILER_CLOSING)?);
         Some(Trailer {
             version: fields.u32()?,
             table_offset: fields.usize()?,
             table_length: fields.usize()?,
             hash: fields.array()?,
         })
-    }
-}
-
-/// Little-endian fields, taken from the front of a slice.
-struct Fields<'a>(&'a [u8]);
-
-impl<'a> Fields<'a> {
-    fn bytes(&mut self, count: usize) -> Option<&'a [u8]> {
-        self.0.split_off(..count)
-    }
-
-    fn array<const N: usize>(&mut self) -> Option<&'a [u8; N]> {
-        self.bytes(N)?.first_chunk()
-    }
-
-    fn u32(&mut self) -> Option<u32> {
-        self.array().copied().map(u32::from_le_bytes)
-    }
-
-    fn u64(&mut self) -> Option<u64> {
-        self.array().copied().map(u64::from_le_bytes)
-    }
-
-    /// A 64-bit length or offset.
-    fn usize(&mut self) -> Option<usize> {
-        self.u64()?.try_into().ok()
     }
 }

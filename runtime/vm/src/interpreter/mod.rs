@@ -54,7 +54,9 @@ impl<'a> Interpreter<'a> {
         unsafe {
             bottom.register(0).write(0);
             frame.link().write(Link { resume: program.exit(), caller: bottom });
-            arguments.into_iter().for_each(|arguments| frame.register(0).write(arguments));
+            if let Some(arguments) = arguments {
+                frame.register(0).write(arguments);
+            }
         }
         let main = program.bytecode.main.expect("the loader checked that main has code");
         let mut machine = Machine {
@@ -72,7 +74,7 @@ impl<'a> Interpreter<'a> {
                 // SAFETY: it was written above, and since only by `main`'s return.
                 return Ok(unsafe { bottom.register(0).read() });
             }
-            let Some(trapped) = program.record(&mut machine) else { continue };
+            let Some(trapped) = program.record_trap(&mut machine) else { continue };
             report::locate(machine.runtime, description, &mut program.call_stack(trapped));
             let Some(handler) = program.unwind(machine.runtime, trapped) else {
                 report::uncaught(machine.runtime, description, &mut program.call_stack(trapped));
@@ -85,7 +87,7 @@ impl<'a> Interpreter<'a> {
 
 impl Program<'_> {
     /// Makes the reason for a stop the runtime's latest trap, and says where it happened, unless it is no trap.
-    fn record(&self, machine: &mut Machine) -> Option<Activation> {
+    fn record_trap(&self, machine: &mut Machine) -> Option<Activation> {
         let locate = |ip| self.locate(ip).expect("a method was called on a class that lacks it");
         match machine.stop {
             #[cfg(tail_calls)]

@@ -1,14 +1,14 @@
 //! Fetches an instruction's operands, as the types that its function asks for.
 //!
-//! The types here have safe methods that follow pointers. That is sound because only [`Cursor`] makes them, and only
-//! from code that the loader has checked and that is trusted to put the right kind of word in each register.
+//! The types here have safe methods that follow pointers. That is sound because each comes from the heap or from a
+//! [`Cursor`], over code that the loader has checked and that is trusted to put the right kind of word in each register.
 
 use wo_format::layout::Word;
 use wo_format::types::TypeId;
+use wo_library::Fault;
 
 use super::code::{Frame, HEAD_UNITS, Ip, Unit};
 use super::step::Flow;
-use wo_library::Fault;
 
 /// A way to look at a register.
 pub trait Value: Copy {

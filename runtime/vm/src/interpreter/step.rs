@@ -1,9 +1,8 @@
 //! What an instruction's function is given, and what it answers.
 
-use wo_library::Runtime;
+use wo_library::{Fault, Runtime};
 
 use super::code::{Frame, Ip};
-use wo_library::Fault;
 
 /// The interpreter's state, but for the two pointers that it keeps in the CPU's registers.
 pub struct Machine<'a> {

@@ -34,20 +34,18 @@ impl Program<'_> {
 
     /// Gives where the nearest handler starts, if there is one.
     pub fn unwind(&self, runtime: &mut Runtime, innermost: Activation) -> Option<(Ip, Frame)> {
-        let mut registers = Vec::new();
+        let mut abandoned = Vec::new();
         for Activation { location, frame } in self.activations(innermost) {
             let (routine, position) = (self.routine(location), location.position);
-            let handlers = &routine.handlers;
-            let handler = handlers.get(handlers.partition_point(|handler| handler.to <= position));
-            let target = handler.filter(|handler| handler.from <= position).map(|handler| handler.target);
-            registers.clear();
-            registers.extend(held(routine, position));
+            let target = handler_target(routine, position);
+            abandoned.clear();
+            abandoned.extend(held(routine, position));
             for kept in target.into_iter().flat_map(|target| held(routine, target)) {
-                if let Some(index) = registers.iter().position(|&register| register == kept) {
-                    registers.swap_remove(index);
+                if let Some(index) = abandoned.iter().position(|&register| register == kept) {
+                    abandoned.swap_remove(index);
                 }
             }
-            release(runtime, frame, &registers);
+            release(runtime, frame, &abandoned);
             if let Some(position) = target {
                 return Some((self.ip(Location { position, ..location }), frame));
             }
@@ -56,6 +54,14 @@ impl Program<'_> {
     }
 }
 
+/// Where a trap at `position` goes on, if the routine catches it.
+fn handler_target(routine: &Routine, position: u32) -> Option<u32> {
+    let handlers = &routine.handlers;
+    let next = handlers.get(handlers.partition_point(|handler| handler.to <= position))?;
+    (next.from <= position).then_some(next.target)
+}
+
+/// A register comes once for each time that it owns its word.
 fn held(routine: &Routine, position: u32) -> impl Iterator<Item = u32> {
     routine
         .holds

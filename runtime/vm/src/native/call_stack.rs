@@ -44,6 +44,7 @@ impl<'a> CallTable<'a> {
         })
     }
 
+    /// An entry is as [`CallSites::site_indexes`] describes it.
     pub fn sites(&self, frame: Word) -> impl Iterator<Item = Site> {
         self.calls(frame).flat_map(|entry| self.table().sites.frames(entry >> 1))
     }

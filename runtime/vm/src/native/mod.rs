@@ -79,17 +79,9 @@ impl<'a> Native<'a> {
         description: &Description,
         arguments: Option<Word>,
     ) -> Result<Word, Trapped> {
-        let mut functions = [0; FUNCTION_COUNT];
-        for &builtin in Builtin::ALL {
-            functions[builtin as usize] =
-                wo_library::function(builtin).map_or(0, |function| function as usize);
-        }
-        services::ALL
-            .into_iter()
-            .for_each(|(service, function)| functions[service.index()] = function as usize);
         let stack_limit = self.stack.limit().get() + self.reserve;
         let preamble = Preamble {
-            functions,
+            functions: function_table(),
             texts: self.texts.as_ptr().expose_provenance(),
             stack_limit,
             exchange: [0; 4],
@@ -104,6 +96,7 @@ impl<'a> Native<'a> {
                 preamble,
                 runtime: ManuallyDrop::new(std::ptr::read(runtime)),
             };
+            // Machine code and `raise` reach the rest of it from the address of the runtime.
             (&raw mut host).expose_provenance();
             let main = std::mem::transmute::<*const u8, Function>(self.code.as_ptr());
             let outcome = corosensei::on_stack(&mut self.stack, || {
@@ -114,6 +107,18 @@ impl<'a> Native<'a> {
         };
         if outcome.failed == 0 { Ok(outcome.value) } else { Err(Trapped) }
     }
+}
+
+/// The addresses of the builtins and the services, each where machine code looks for it.
+fn function_table() -> [usize; FUNCTION_COUNT] {
+    let mut functions = [0; FUNCTION_COUNT];
+    for &builtin in Builtin::ALL {
+        functions[builtin as usize] = wo_library::function(builtin).map_or(0, |function| function as usize);
+    }
+    for (service, function) in services::ALL {
+        functions[service.index()] = function as usize;
+    }
+    functions
 }
 
 /// Linux does this itself when a page becomes executable, and x86-64 has no need of it.

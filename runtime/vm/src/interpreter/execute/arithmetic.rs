@@ -1,10 +1,10 @@
 //! Operators and comparisons.
 
 use wo_format::arithmetic;
+use wo_library::Fault;
 
 use crate::interpreter::operands::Out;
 use crate::interpreter::step::{Flow, Step};
-use wo_library::Fault;
 
 /// Instructions that compute one value and cannot trap.
 macro_rules! compute {

@@ -68,7 +68,7 @@ impl Step<'_, '_> {
 
     #[inline(always)]
     pub fn call_method(self, vtable: Vtable, window: Frame, to: Out) -> Flow {
-        // SAFETY: a method's first argument is its receiver.
+        // SAFETY: the code is trusted to give a method its receiver, as the first argument.
         let receiver = unsafe { window.register(0).read() };
         self.call(vtable.routine(object::type_of(receiver).0), window, to)
     }

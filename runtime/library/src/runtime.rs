@@ -1,14 +1,15 @@
 //! All that a running program has, besides its stack.
 
+use wo_format::layout::Word;
 use wo_format::types::Types;
 use wo_heap::Heap;
 
 use crate::app::App;
+use crate::collector;
 use crate::system::lines::LineBuffer;
 use crate::system::output::Output;
 use crate::system::{self, Stream};
 use crate::trap::{About, Fallible, Fault, Site, Trap, copied};
-use crate::{collector, json};
 
 pub const STANDARD_OUTPUT: &[u8] = b"standard output";
 
@@ -17,8 +18,6 @@ pub const STANDARD_OUTPUT: &[u8] = b"standard output";
 pub struct Runtime {
     /// First, so that native code reaches both through one pointer.
     pub heap: Heap,
-    /// Makes `env.exit` trap, so that a test cannot end the tests after it.
-    pub in_test: bool,
     pub(crate) app: App,
     pub(crate) output: Output,
     pub(crate) input: LineBuffer,
@@ -27,11 +26,20 @@ pub struct Runtime {
     pub(crate) site: Site,
     /// Room for the bytes of a short result on their way to the heap.
     pub(crate) scratch: Vec<u8>,
-    pub(crate) last_decode: json::LastDecode,
+    pub(crate) last_decode: LastDecode,
     pub(crate) random: Option<fastrand::Rng>,
     pub(crate) first_tick: Option<std::time::Instant>,
     #[cfg(not(target_os = "wasi"))]
     pub(crate) sockets: system::sockets::Sockets,
+}
+
+/// What `json.decode` leaves for the calls after it.
+#[derive(Default)]
+pub(crate) struct LastDecode {
+    /// Empty after a success.
+    pub complaint: String,
+    /// An address, a class and a field's index, for each field that was left to its default.
+    pub defaults: Vec<[Word; 3]>,
 }
 
 impl Runtime {
@@ -39,14 +47,13 @@ impl Runtime {
     pub fn new(types: Types, audit: bool, app: App) -> Self {
         Self {
             heap: Heap::new(types, audit, collector::pacing()),
-            in_test: false,
             app,
             output: Output::default(),
             input: LineBuffer::default(),
             trap: Trap::default(),
             site: Site::default(),
             scratch: Vec::new(),
-            last_decode: json::LastDecode::default(),
+            last_decode: LastDecode::default(),
             random: None,
             first_tick: None,
             #[cfg(not(target_os = "wasi"))]
@@ -56,7 +63,7 @@ impl Runtime {
 
     #[cold]
     #[inline(never)]
-    pub fn record(&mut self, trap: Trap) {
+    pub(crate) fn record(&mut self, trap: Trap) {
         self.trap = trap;
     }
 

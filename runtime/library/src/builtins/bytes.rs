@@ -7,10 +7,10 @@ use sha2::{Digest, Sha256};
 use wo_heap::Heap;
 
 use crate::Runtime;
+use crate::notation::hex;
 use crate::objects::Text;
 use crate::trap::{Fallible, Trap};
 
-pub const HEX_DIGITS: &[u8; 16] = b"0123456789abcdef";
 const SHA256_BLOCK: usize = 64;
 
 pub fn base64_encode(runtime: &mut Runtime, bytes: Text) -> Fallible<Text> {
@@ -44,8 +44,8 @@ pub fn from_base64(heap: &mut Heap, text: &[u8]) -> Fallible<Option<Text>> {
 
 pub fn hex(runtime: &mut Runtime, bytes: Text) -> Fallible<Text> {
     Text::filled(&mut runtime.heap, 2 * bytes.len(), |room| {
-        for (pair, byte) in room.as_chunks_mut().0.iter_mut().zip(bytes.iter()) {
-            *pair = [byte >> 4, byte & 15].map(|digit| HEX_DIGITS[usize::from(digit)]);
+        for (pair, &byte) in room.as_chunks_mut().0.iter_mut().zip(bytes.iter()) {
+            *pair = hex::digits(byte);
         }
     })
 }

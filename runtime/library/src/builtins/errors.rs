@@ -42,10 +42,6 @@ pub fn raise(runtime: &mut Runtime, error: Object) -> Fallible<Infallible> {
     let last = runtime.trap_site();
     let is_last = last.line == line as i64 && last.function == *method && runtime.trap.message() == &*message;
     let subject = if is_last { runtime.trap.subject() } else { b"" };
-    Err(Trap::new(
-        code as i64,
-        &message,
-        subject,
-        Some(Site { function: copied(&method)?, line: line as i64 }),
-    ))
+    let origin = Site { function: copied(&method)?, line: line as i64 };
+    Err(Trap::new(code as i64, &message, subject, Some(origin)))
 }

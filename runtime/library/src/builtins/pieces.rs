@@ -47,10 +47,13 @@ pub fn split(runtime: &mut Runtime, text: Text, separator: Text) -> Fallible<Lis
 
 pub fn lines(runtime: &mut Runtime, text: Text) -> Fallible<List> {
     let mut lines = TextListBuilder::new(&mut runtime.heap, 0)?;
-    each_piece(&text, b"\n", &mut |Range { start, end }| match end == text.len() {
-        true if start == end => Ok(()),
-        false if text[start..end].ends_with(b"\r") => lines.push_part(text, start..end - 1),
-        _ => lines.push_part(text, start..end),
+    each_piece(&text, b"\n", &mut |Range { start, end }| {
+        // What follows the last LF is a line only if there is any of it.
+        if start == text.len() {
+            return Ok(());
+        }
+        let ends_in_crlf = end < text.len() && text[start..end].ends_with(b"\r");
+        lines.push_part(text, start..end - usize::from(ends_in_crlf))
     })?;
     Ok(lines.finish())
 }

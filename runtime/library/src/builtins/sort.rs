@@ -11,6 +11,8 @@ use crate::trap::Fallible;
 const SIGN: Word = 1 << 63;
 /// How much of a Text one key holds, before the byte that says how much of that is there.
 const KEY_BYTES: usize = 7;
+/// In place of that count, when the Text has more bytes than the key.
+const GOES_ON: u8 = u8::MAX;
 
 pub fn sort_values(runtime: &mut Runtime, list: List) -> Fallible<()> {
     match runtime.heap.types[list.element_type(&runtime.heap)] {
@@ -28,7 +30,8 @@ pub fn sort_ints(words: &mut [Word]) {
     words.sort_unstable_by_key(|&word| word as i64);
 }
 
-/// Sorts the bits as Ints, having put them in the order of `float_cmp`.
+/// Sorts the bits as Ints, having put them in the order of `float_cmp`. That takes 0.0 and -0.0 for equal, so the
+/// zeros get their signs back in the order in which they came.
 fn sort_floats(words: &mut [Word]) -> Fallible<()> {
     let flip_if_negative = |word: Word| if word & SIGN == 0 { word } else { word ^ !SIGN };
     let mut zeros_are_negative = Vec::new();
@@ -65,7 +68,7 @@ fn sort_texts(words: &mut [Word]) -> Fallible<()> {
         group.iter_mut().for_each(|(key, word)| *key = key_at(&Text(*word), offset));
         group.sort_unstable_by_key(|&(key, _)| key);
         for run in group.chunk_by(|a, b| a.0 == b.0) {
-            if run.len() > 1 && usize::from(run[0].0 as u8) > KEY_BYTES {
+            if run.len() > 1 && run[0].0 as u8 == GOES_ON {
                 try_push(&mut unsorted, (start..start + run.len(), offset + KEY_BYTES))?;
             }
             start += run.len();
@@ -75,11 +78,12 @@ fn sort_texts(words: &mut [Word]) -> Fallible<()> {
     Ok(())
 }
 
+/// Orders as the bytes from `offset` on do: the first is highest, and the count comes last.
 #[inline]
 fn key_at(text: &[u8], offset: usize) -> u64 {
     let rest = &text[offset..];
     match rest.first_chunk() {
-        Some(&bytes) => u64::from_be_bytes(bytes) | 0xFF,
+        Some(&bytes) => u64::from_be_bytes(bytes) | u64::from(GOES_ON),
         None => {
             (0..).zip(rest).fold(rest.len() as u64, |key, (at, &byte)| key | u64::from(byte) << (56 - 8 * at))
         }

@@ -5,10 +5,9 @@ use wo_format::layout::Word;
 use wo_format::types::TypeId;
 use wo_heap::Heap;
 
-use super::bytes::HEX_DIGITS;
 use crate::Runtime;
 use crate::buffer::Buffer;
-use crate::notation::characters;
+use crate::notation::{characters, hex};
 use crate::objects::{Text, Value};
 use crate::trap::Fallible;
 
@@ -126,7 +125,8 @@ impl Describer<'_> {
                 [b'\t'] => b"\\t",
                 [byte @ (b'"' | b'\\')] => &[b'\\', byte],
                 [byte @ (..b' ' | 0x7F..)] => {
-                    &[b'\\', b'x', HEX_DIGITS[usize::from(byte >> 4)], HEX_DIGITS[usize::from(byte & 15)]]
+                    let [high, low] = hex::digits(byte);
+                    &[b'\\', b'x', high, low]
                 }
                 _ => character,
             };

@@ -2,16 +2,13 @@
 //!
 //! A container is made first and filled afterwards, so on a failure each level has one thing to release.
 
-use std::ops::Range;
-
 use wo_format::layout::{FLOAT_NIL, NIL, Word, immediate};
 use wo_format::types::{Field, Type, TypeId, Types, Union};
 use wo_heap::Heap;
 
+use super::defaults::Defaults;
 use super::scanner::{ARRAY, OBJECT, Scanned, Scanner, Stop};
-use crate::buffer::try_push;
 use crate::builtins::bytes::from_base64;
-use crate::builtins::sort::sort_ints;
 use crate::notation::parse;
 use crate::objects::{List, Map, Object, Slot, Text};
 use crate::trap::{Fallible, Trap};
@@ -35,7 +32,7 @@ fn decode_with(heap: &mut Heap, types: &Types, text: &[u8], optional: TypeId) ->
         scanner: Scanner::new(text),
         seen: Vec::new(),
         defaults: Defaults::default(),
-        has_named_field: false,
+        has_blamed_a_field: false,
     };
     let decoded = decoder.present(types.required(optional)).and_then(|value| {
         let owned = if types.needs_drop(optional) { value } else { NIL };
@@ -56,7 +53,7 @@ struct Decoder<'a> {
     /// For each field of each object that is open, whether the text has given it.
     seen: Vec<bool>,
     defaults: Defaults,
-    has_named_field: bool,
+    has_blamed_a_field: bool,
 }
 
 impl<'a> Decoder<'a> {
@@ -199,7 +196,8 @@ impl<'a> Decoder<'a> {
             while has_item {
                 if let Some(index) = this.field_name(fields, likely)? {
                     let field = &fields[index];
-                    this.member(object.slot(this.heap, index), field.ty).inspect_err(|_| this.name(field))?;
+                    this.member(object.slot(this.heap, index), field.ty)
+                        .inspect_err(|_| this.blame(field))?;
                     this.seen[first_seen + index] = true;
                     likely = index + 1;
                 } else {
@@ -232,22 +230,18 @@ impl<'a> Decoder<'a> {
     #[inline]
     fn member(&mut self, slot: Slot, ty: TypeId) -> Scanned<()> {
         self.scanner.colon()?;
-        let first_default = self.defaults.fields.len();
+        let first_default = self.defaults.count();
         let value = self.value(ty)?;
         let earlier = slot.replace(value);
         if earlier != NIL && self.types.needs_drop(ty) {
-            try_push(&mut self.defaults.superseded, earlier).inspect_err(|_| self.heap.release(earlier))?;
+            self.defaults.supersede(self.heap, earlier)?;
         }
-        if self.defaults.fields.len() > first_default {
-            try_push(&mut self.defaults.members, (value, first_default..self.defaults.fields.len()))?;
-        }
-        Ok(())
+        Ok(self.defaults.enclose(value, first_default)?)
     }
 
     fn absent(&mut self, object: Object, ty: TypeId, index: usize, field: &Field) -> Scanned<()> {
         if field.has_default {
-            let address = object.slot(self.heap, index).0;
-            return Ok(try_push(&mut self.defaults.fields, [address, ty.0.into(), index as Word])?);
+            return Ok(self.defaults.add(object.slot(self.heap, index), ty, index)?);
         }
         if matches!(self.types[field.ty], Type::Optional(_)) {
             return Ok(());
@@ -264,8 +258,8 @@ impl<'a> Decoder<'a> {
 
     /// Adds the innermost field to the complaint.
     #[cold]
-    fn name(&mut self, field: &Field) {
-        if !std::mem::replace(&mut self.has_named_field, true) {
+    fn blame(&mut self, field: &Field) {
+        if !std::mem::replace(&mut self.has_blamed_a_field, true) {
             self.scanner.complaint += &format!(", in `{}`", field.name);
         }
     }
@@ -279,29 +273,4 @@ impl<'a> Decoder<'a> {
 fn find_variant(union: &Union, name: &[u8], has_payload: bool) -> Option<u32> {
     let index = union.variants.iter().position(|variant| variant.name.as_bytes() == name)?;
     (union.variants[index].fields.is_empty() != has_payload).then_some(index as u32)
-}
-
-/// The fields that are left to their defaults. Those inside a member that a later one supersedes must not be
-/// reported, since their addresses die with it.
-#[derive(Default)]
-struct Defaults {
-    fields: Vec<[Word; 3]>,
-    /// The members that hold any of `fields`, and which.
-    members: Vec<(Word, Range<usize>)>,
-    /// Kept alive until the end, so that no other member gets the same word.
-    superseded: Vec<Word>,
-}
-
-impl Defaults {
-    fn finish(mut self, heap: &mut Heap) -> Vec<[Word; 3]> {
-        sort_ints(&mut self.superseded);
-        for (member, range) in self.members {
-            if self.superseded.binary_search_by_key(&(member as i64), |&word| word as i64).is_ok() {
-                self.fields[range].fill([NIL; 3]);
-            }
-        }
-        self.superseded.into_iter().for_each(|member| heap.release(member));
-        self.fields.retain(|&[address, ..]| address != NIL);
-        self.fields
-    }
 }

@@ -5,10 +5,10 @@ use wo_format::layout::Word;
 use wo_format::types::{Field, TypeId};
 use wo_heap::Heap;
 
-use super::scanner::Scanner;
-use super::{MAX_DEPTH, plain_run};
+use super::scanner::{MAX_DEPTH, Scanner, plain_run};
 use crate::buffer::Buffer;
-use crate::builtins::bytes::{HEX_DIGITS, to_base64};
+use crate::builtins::bytes::to_base64;
+use crate::notation::hex;
 use crate::objects::{Object, Value};
 use crate::trap::{Fallible, trap};
 
@@ -160,14 +160,8 @@ impl Encoder<'_> {
             0x08 => b'b',
             0x0C => b'f',
             _ => {
-                return self.out.push(&[
-                    b'\\',
-                    b'u',
-                    b'0',
-                    b'0',
-                    b'0' + (byte >> 4),
-                    HEX_DIGITS[usize::from(byte & 15)],
-                ]);
+                self.out.push(b"\\u00")?;
+                return self.out.push(&hex::digits(byte));
             }
         };
         self.out.push(&[b'\\', letter])

@@ -1,9 +1,11 @@
 //! Reads the tokens of RFC 8259, knowing nothing of types.
 
-use super::{MAX_DEPTH, plain_run};
 use crate::buffer::Buffer;
+use crate::notation::{characters, swar};
 use crate::trap::Trap;
 
+/// How deeply arrays and objects may nest. Both directions recurse, so this bounds the stack that they use.
+pub const MAX_DEPTH: usize = 1000;
 const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
 
 /// Why decoding stopped.
@@ -281,9 +283,27 @@ impl<'a> Scanner<'a> {
         let before = &self.text[..offset];
         let line = before.iter().filter(|&&byte| byte == b'\n').count() + 1;
         let line_start = before.iter().rposition(|&byte| byte == b'\n').map_or(0, |at| at + 1);
-        let column = crate::notation::characters::count(&before[line_start..]) + 1;
+        let column = characters::count(&before[line_start..]) + 1;
         self.complaint = format!("line {line}, column {column}: {why}");
         Stop::Refused
+    }
+}
+
+/// The bytes before the first that a string must escape, and whether they are all ASCII. Looks at eight at a time.
+#[inline(always)]
+pub fn plain_run(bytes: &[u8]) -> (&[u8], bool) {
+    let (mut length, mut all_bits) = (0, 0);
+    loop {
+        // The zeros after the end count as control characters.
+        let word = swar::load(&bytes[length..], 0);
+        let special = swar::below(word, b' ') | swar::equal_to(word, b'"') | swar::equal_to(word, b'\\');
+        if special != 0 {
+            let up_to_first_special = special ^ (special - 1);
+            all_bits |= word & up_to_first_special;
+            return (&bytes[..length + swar::first_mark(special)], all_bits & swar::MARKS == 0);
+        }
+        all_bits |= word;
+        length += 8;
     }
 }
 

@@ -2,6 +2,8 @@
 
 use std::io::Write;
 
+use wo_format::trap::TrapCode;
+
 use crate::Runtime;
 use crate::app::Damaged;
 use crate::objects::{List, Text, TextListBuilder};
@@ -20,8 +22,7 @@ fn size(runtime: &mut Runtime, name: &[u8]) -> Option<usize> {
 
 pub fn read(runtime: &mut Runtime, name: Text) -> Fallible<Text> {
     let (Some(size), Some(assets)) = (size(runtime, &name), &runtime.app.assets) else {
-        let code = wo_format::trap::TrapCode::Io as i64;
-        return Err(Trap::new(code, b"No such asset", &name, None));
+        return Err(Trap::new(TrapCode::Io as i64, b"No such asset", &name, None));
     };
     let mut read = Ok(());
     let text = Text::filled(&mut runtime.heap, size, |mut room| {

@@ -5,7 +5,7 @@ use std::convert::Infallible;
 use wo_format::{Os, Target};
 
 use crate::objects::Text;
-use crate::trap::{About, Fallible, trap};
+use crate::trap::{About, Fallible};
 use crate::{Runtime, system};
 
 pub fn get(runtime: &mut Runtime, name: Text) -> Fallible<Option<Text>> {
@@ -28,15 +28,12 @@ pub fn os(runtime: &mut Runtime) -> Fallible<Text> {
     Text::new(&mut runtime.heap, name.as_bytes())
 }
 
-pub fn exit(runtime: &mut Runtime, code: i64) -> Fallible<Infallible> {
-    if runtime.in_test {
-        return Err(trap!(Explicit, "the test called env.exit({code})"));
-    }
+pub fn exit(runtime: &mut Runtime, code: i64) -> Infallible {
     runtime.exit(code as i32)
 }
 
 pub fn stopping(_: &mut Runtime) -> Fallible<bool> {
-    system::stop::is_requested().about(b"")
+    system::is_stop_requested().about(b"")
 }
 
 pub fn name(runtime: &mut Runtime) -> Fallible<Text> {

@@ -14,7 +14,7 @@ use crate::notation::path;
 use crate::objects::{Field, Handle, List, Object, Text, TextBuilder, TextListBuilder, clamp, record};
 use crate::system::lines::LineBuffer;
 use crate::system::{self, retrying};
-use crate::trap::{About, Fallible, copied, trap};
+use crate::trap::{About, Fallible, Trap, copied, trap};
 
 /// Makes a system call on a path, and names the path if it fails.
 fn on_path<T>(path: &[u8], call: impl FnOnce(&Path) -> io::Result<T>) -> Fallible<T> {
@@ -123,7 +123,7 @@ pub fn remove(_: &mut Runtime, path: Text) -> Fallible<()> {
 
 pub fn rename(_: &mut Runtime, from: Text, to: Text) -> Fallible<()> {
     let renamed = system::os_text(&from).and_then(|from| fs::rename(from, system::os_text(&to)?));
-    renamed.map_err(|error| crate::Trap::io(error, &[&*from, b" to ", &*to].concat()))
+    renamed.map_err(|error| Trap::io(error, &[&*from, b" to ", &*to].concat()))
 }
 
 pub fn mkdir(_: &mut Runtime, path: Text) -> Fallible<()> {

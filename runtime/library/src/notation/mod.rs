@@ -3,6 +3,7 @@
 pub mod calendar;
 pub mod characters;
 pub mod fixed;
+pub mod hex;
 pub mod parse;
 pub mod path;
 pub mod swar;

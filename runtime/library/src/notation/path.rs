@@ -33,6 +33,7 @@ pub fn split(path: &[u8]) -> (&[u8], &[u8]) {
 }
 
 /// Whether Windows would hand the program to its shell. It ignores dots and spaces at the end of a name.
+#[cfg(any(windows, test))]
 pub fn is_batch_file(program: &[u8]) -> bool {
     let end = program.iter().rposition(|byte| !b". ".contains(byte)).map_or(0, |last| last + 1);
     let extension = &program[end.saturating_sub(4)..end];

@@ -7,7 +7,9 @@ pub mod output;
 pub mod save;
 #[cfg(not(target_os = "wasi"))]
 pub mod sockets;
-pub mod stop;
+mod stop;
+#[cfg(not(target_os = "wasi"))]
+mod waiting;
 
 cfg_select! {
     unix => {
@@ -25,31 +27,15 @@ cfg_select! {
 }
 
 use std::io;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 #[cfg(not(windows))]
-pub use descriptors::*;
+pub use descriptors::os_text;
 
 #[derive(Clone, Copy)]
 pub enum Stream {
     Output = 1,
     Error = 2,
-}
-
-/// What a socket is waited on for.
-#[cfg(not(target_os = "wasi"))]
-#[derive(Clone, Copy)]
-pub enum Readiness {
-    Readable,
-    Writable,
-}
-
-/// How a wait ended.
-#[cfg(not(target_os = "wasi"))]
-#[derive(Clone, Copy, PartialEq)]
-pub enum Waited {
-    Ready,
-    TimedOut,
-    Stopped,
 }
 
 /// What a child process left behind.
@@ -58,6 +44,16 @@ pub struct Finished {
     pub code: i32,
     pub out: Vec<u8>,
     pub err: Vec<u8>,
+}
+
+/// From the first call on, a signal asks the program to stop, and no longer kills it.
+pub fn is_stop_requested() -> io::Result<bool> {
+    static IS_WATCHING: AtomicBool = AtomicBool::new(false);
+    if !IS_WATCHING.load(Relaxed) {
+        watch_for_stop()?;
+        IS_WATCHING.store(true, Relaxed);
+    }
+    Ok(stop::acknowledge())
 }
 
 /// The system's own text for an error, without the number that Rust adds.
@@ -78,15 +74,6 @@ pub fn retrying<T>(mut call: impl FnMut() -> io::Result<T>) -> io::Result<T> {
             result => return result,
         }
     }
-}
-
-/// Rounded up, so that a poll does not end just short of its deadline.
-#[cfg(not(target_os = "wasi"))]
-fn milliseconds_until(deadline: std::time::Instant) -> i32 {
-    let left = deadline.saturating_duration_since(std::time::Instant::now());
-    let milliseconds =
-        left.as_secs().saturating_mul(1000) + u64::from(left.subsec_nanos().div_ceil(1_000_000));
-    milliseconds.try_into().unwrap_or(i32::MAX)
 }
 
 #[cfg(all(test, unix))]

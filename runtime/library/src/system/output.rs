@@ -73,6 +73,6 @@ impl Output {
 pub fn is_terminal() -> bool {
     cfg_select! {
         windows => { io::stdout().is_terminal() }
-        _ => { super::standard_file(Stream::Output as i32).is_terminal() }
+        _ => { super::descriptors::standard_file(Stream::Output).is_terminal() }
     }
 }

@@ -4,7 +4,8 @@ use std::io::{self, ErrorKind, Read, Write};
 use std::net::{SocketAddr, TcpListener, TcpStream};
 use std::time::Instant;
 
-use super::{Readiness, Waitable, Waited, wait_for};
+use super::waiting::{Readiness, Waited};
+use super::{Waitable, wait_for};
 
 enum Socket {
     Listener(TcpListener),

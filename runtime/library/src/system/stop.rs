@@ -3,32 +3,31 @@
 //! A request ends every wait until the program has seen `env.stopping()` give true. So none is lost between that
 //! test and the wait after it, and the program can still wait for things while it cleans up.
 
-use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::sync::atomic::{AtomicU8, Ordering::SeqCst};
 
-static IS_WATCHED: AtomicBool = AtomicBool::new(false);
-static IS_REQUESTED: AtomicBool = AtomicBool::new(false);
-static IS_UNSEEN: AtomicBool = AtomicBool::new(false);
+const NO_REQUEST: u8 = 0;
+const UNSEEN: u8 = 1;
+const SEEN: u8 = 2;
+
+/// One word, because on Windows a request comes from another thread.
+static STATE: AtomicU8 = AtomicU8::new(NO_REQUEST);
 
 /// Safe to call from a signal handler.
 #[cfg(not(target_os = "wasi"))]
 pub fn request() {
-    IS_REQUESTED.store(true, SeqCst);
-    IS_UNSEEN.store(true, SeqCst);
+    STATE.store(UNSEEN, SeqCst);
 }
 
 #[cfg(not(target_os = "wasi"))]
 pub fn ends_waits() -> bool {
-    IS_UNSEEN.load(SeqCst)
+    STATE.load(SeqCst) == UNSEEN
 }
 
-pub fn is_requested() -> std::io::Result<bool> {
-    if !IS_WATCHED.load(SeqCst) {
-        super::watch_for_stop()?;
-        IS_WATCHED.store(true, SeqCst);
+/// Whether a request has ever come. If so, waits block again until the next.
+pub fn acknowledge() -> bool {
+    let state = STATE.load(SeqCst);
+    if state == UNSEEN {
+        STATE.store(SEEN, SeqCst);
     }
-    let is_requested = IS_REQUESTED.load(SeqCst);
-    if is_requested {
-        IS_UNSEEN.store(false, SeqCst);
-    }
-    Ok(is_requested)
+    state != NO_REQUEST
 }

@@ -5,10 +5,11 @@ use std::io::{self, Read, Write};
 use std::path::Path;
 use std::time::Duration;
 
-use super::{Stream, standard_file};
+use super::Stream;
+use super::descriptors::{standard_file, standard_input};
 
 pub fn write_stream(stream: Stream, bytes: &[u8]) -> io::Result<()> {
-    let written = standard_file(stream as i32).write_all(bytes);
+    let written = standard_file(stream).write_all(bytes);
     // Wasmtime reports a reader that has gone as EIO. That could also be a real fault, so the status is not 0.
     if let (Stream::Output, Err(error)) = (stream, &written)
         && error.raw_os_error() == Some(libc::EIO)
@@ -19,7 +20,7 @@ pub fn write_stream(stream: Stream, bytes: &[u8]) -> io::Result<()> {
 }
 
 pub fn read_input(buffer: &mut [u8]) -> io::Result<usize> {
-    standard_file(0).read(buffer)
+    standard_input().read(buffer)
 }
 
 pub fn end_as_a_filter() -> ! {

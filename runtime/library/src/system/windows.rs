@@ -19,9 +19,9 @@ use windows_sys::Win32::System::Time::{
     FileTimeToSystemTime, SystemTimeToFileTime, SystemTimeToTzSpecificLocalTime,
 };
 
+use super::waiting::{Readiness, Waited, milliseconds_until};
+use super::{Finished, Stream, stop};
 use crate::notation::path::is_batch_file;
-
-use super::{Finished, Readiness, Stream, Waited, milliseconds_until, stop};
 
 /// Ctrl-C comes on another thread and interrupts nothing, so waits look for it this often.
 const WAIT_SLICE_MILLISECONDS: i32 = 50;

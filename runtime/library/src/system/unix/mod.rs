@@ -13,10 +13,12 @@ pub use process::run;
 pub use spawn::spawn;
 pub use wait::{Waitable, sleep, wait_for, watch_for_stop};
 
-use super::{Readiness, Stream, Waited, retrying, standard_file};
+use super::descriptors::{standard_file, standard_input};
+use super::waiting::{Readiness, Waited};
+use super::{Stream, retrying};
 
 pub fn write_stream(stream: Stream, mut bytes: &[u8]) -> io::Result<()> {
-    let mut file = standard_file(stream as i32);
+    let mut file = standard_file(stream);
     while !bytes.is_empty() {
         match retrying(|| file.write(bytes)) {
             Ok(0) => return Err(ErrorKind::WriteZero.into()),
@@ -33,7 +35,7 @@ pub fn write_stream(stream: Stream, mut bytes: &[u8]) -> io::Result<()> {
 
 /// Gives 0 at the end, and on a request to stop.
 pub fn read_input(buffer: &mut [u8]) -> io::Result<usize> {
-    let mut file = standard_file(0);
+    let mut file = standard_input();
     let mut must_wait = wait::is_watching();
     loop {
         if must_wait && wait_for(&*file, Readiness::Readable, None)? == Waited::Stopped {

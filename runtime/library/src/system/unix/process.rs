@@ -4,7 +4,8 @@ use std::io::{self, ErrorKind, PipeReader, PipeWriter, Read, Write};
 
 use super::spawn::{Child, Process};
 use super::wait::{self, NOTHING, Waitable};
-use crate::system::{Finished, Readiness, Waited};
+use crate::system::Finished;
+use crate::system::waiting::{Readiness, Waited};
 
 pub fn run(child: Child, input: &[u8]) -> io::Result<Finished> {
     let Child { process, stdin, stdout, stderr } = child;

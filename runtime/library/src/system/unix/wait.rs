@@ -11,7 +11,8 @@ use std::time::{Duration, Instant};
 
 use libc::pollfd;
 
-use crate::system::{Readiness, Waited, retrying, stop};
+use crate::system::waiting::{Readiness, Waited, milliseconds_until};
+use crate::system::{retrying, stop};
 
 /// `poll` skips this entry.
 pub const NOTHING: pollfd = pollfd { fd: -1, events: libc::POLLIN, revents: 0 };
@@ -68,7 +69,7 @@ pub fn wait_for(file: &dyn Waitable, readiness: Readiness, deadline: Option<Inst
 pub fn wait_for_any(requests: &mut [pollfd], deadline: Option<Instant>) -> io::Result<Waited> {
     requests[0] = pollfd { fd: ALARM_READER.load(SeqCst), ..NOTHING };
     while !stop::ends_waits() {
-        let timeout = deadline.map(crate::system::milliseconds_until);
+        let timeout = deadline.map(milliseconds_until);
         match poll(requests, timeout.unwrap_or(-1)) {
             Err(error) if error.kind() == ErrorKind::Interrupted => {}
             Err(error) => return Err(error),

@@ -260,7 +260,11 @@ impl<'a> Scanner<'a> {
 
     #[cold]
     pub fn expected(&mut self, what: &str) -> Stop {
-        let rest = &self.text[self.offset..];
+        let (before, rest) = self.text.split_at(self.offset);
+        // Looking for this only now keeps it off the path that good text takes.
+        if let ([up_to_comma @ .., b','], [b']' | b'}', ..]) = (before.trim_ascii_end(), rest) {
+            return self.refuse(up_to_comma.len(), format_args!("JSON does not allow a trailing comma"));
+        }
         let shown = rest.utf8_chunks().next().and_then(|chunk| chunk.valid().chars().next()).unwrap_or('\0');
         let quoted = format!("`{shown}`");
         let found = match rest {

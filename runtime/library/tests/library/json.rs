@@ -135,6 +135,9 @@ fn a_refusal_says_where_and_why() {
         (r#"{"é": {"port": 1.5}}"#, "line 1, column 16: an Int has no fraction or exponent, in `port`"),
         (r#"{"\ud800": {}}"#, "line 1, column 3: the escape spells no character"),
         ("{} x", "line 1, column 4: expected the end of the text, found `x`"),
+        ("{\"a\": {},\n}", "line 1, column 9: JSON does not allow a trailing comma"),
+        (r#"{"a": {"skipped": [1, ]}}"#, "line 1, column 21: JSON does not allow a trailing comma"),
+        (r#"{"a": {"port": }}"#, "line 1, column 16: expected a number, found `}`, in `port`"),
         ("{}", ""),
     ];
     for (text, complaint) in cases {

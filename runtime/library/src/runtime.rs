@@ -1,5 +1,7 @@
 //! All that a running program has, besides its stack.
 
+use std::borrow::Cow;
+
 use wo_format::layout::Word;
 use wo_format::types::Types;
 use wo_heap::Heap;
@@ -7,8 +9,7 @@ use wo_heap::Heap;
 use crate::app::App;
 use crate::collector;
 use crate::system::lines::LineBuffer;
-use crate::system::output::Output;
-use crate::system::{self, Stream};
+use crate::system::output::{self, Output};
 use crate::trap::{About, Fallible, Fault, Site, Trap, copied};
 
 pub const STANDARD_OUTPUT: &[u8] = b"standard output";
@@ -30,7 +31,7 @@ pub struct Runtime {
     pub(crate) random: Option<fastrand::Rng>,
     pub(crate) first_tick: Option<std::time::Instant>,
     #[cfg(not(target_os = "wasi"))]
-    pub(crate) sockets: system::sockets::Sockets,
+    pub(crate) sockets: crate::system::sockets::Sockets,
 }
 
 /// What `json.decode` leaves for the calls after it.
@@ -81,19 +82,35 @@ impl Runtime {
         self.trap.origin().unwrap_or(&self.site)
     }
 
-    /// The first line of the report on an uncaught trap.
-    pub fn trap_headline(&self) -> Vec<u8> {
+    /// The first line of the report on an uncaught trap. It is in pieces, since the program decides how long some are.
+    pub fn trap_headline(&self) -> [Cow<'_, [u8]>; 7] {
         let Site { function, line } = self.trap_site();
-        let (code, line) = (format!("trap {} in ", self.trap.code()), format!(" at line {line}: "));
         let subject = self.trap.subject();
         let colon: &[u8] = if subject.is_empty() { b"" } else { b": " };
-        [code.as_bytes(), function, line.as_bytes(), self.trap.message(), colon, subject, b"\n"].concat()
+        [
+            format!("trap {} in ", self.trap.code()).into_bytes().into(),
+            function.into(),
+            format!(" at line {line}: ").into_bytes().into(),
+            self.trap.message().into(),
+            colon.into(),
+            subject.into(),
+            b"\n".into(),
+        ]
     }
 
-    /// Writes after everything that has been printed. There is nowhere to report a failure.
-    pub fn write_stderr(&mut self, bytes: &[u8]) {
+    /// Reports the latest trap, which nothing caught.
+    pub fn report_trap(&mut self, call_stack: &[u8]) {
         drop(self.output.flush());
-        drop(system::write_stream(Stream::Error, bytes));
+        let headline = self.trap_headline();
+        let pieces: [&[u8]; 8] =
+            std::array::from_fn(|index| headline.get(index).map_or(call_stack, |piece| piece));
+        output::write_error(&pieces);
+    }
+
+    /// Writes a line after everything that has been printed. Broken stdout must not hide what is said about it.
+    pub fn write_error_line(&mut self, label: &str, text: &[u8]) {
+        drop(self.output.flush());
+        output::write_error(&[label.as_bytes(), text, b"\n"]);
     }
 
     /// Comes before anything that may block.
@@ -106,7 +123,7 @@ impl Runtime {
         drop(self.output.flush());
         match self.output.loss.take() {
             Some(why) if status == 0 => {
-                self.write_stderr(&[b"cannot write to standard output: ".as_slice(), &why, b"\n"].concat());
+                self.write_error_line("cannot write to standard output: ", &why);
                 1
             }
             _ => status,

@@ -139,7 +139,7 @@ fn finish(mut runtime: Runtime, status: i32) -> i32 {
     match runtime.heap.finish() {
         Ok(()) => status,
         Err(finding) => {
-            runtime.write_stderr(format!("audit: {finding}\n").as_bytes());
+            runtime.write_error_line("audit: ", finding.to_string().as_bytes());
             AUDIT_FAILED
         }
     }

@@ -30,9 +30,9 @@ pub fn locate(runtime: &mut Runtime, description: &Description, stack: CallStack
 
 /// Reports the latest trap, which nothing caught.
 pub fn uncaught(runtime: &mut Runtime, description: &Description, stack: CallStack) {
-    let mut text = runtime.trap_headline();
+    let mut text = Vec::new();
     write_stack(&mut text, description, stack);
-    runtime.write_stderr(&text);
+    runtime.report_trap(&text);
 }
 
 fn write_stack(text: &mut Vec<u8>, description: &Description, stack: CallStack) {

@@ -10,7 +10,7 @@ use crate::buffer::Buffer;
 use crate::builtins::bytes::to_base64;
 use crate::notation::hex;
 use crate::objects::{Object, Value};
-use crate::trap::{Fallible, trap};
+use crate::trap::{Fallible, Trap, trap};
 
 pub fn encode(heap: &Heap, value: Word, ty: TypeId, is_pretty: bool) -> Fallible<Buffer> {
     let mut encoder = Encoder { heap, out: Buffer::default(), is_pretty, depth: 0, is_first: true };
@@ -179,9 +179,6 @@ impl Encoder<'_> {
     /// Lays out a `json.Value`, and keeps the spelling of its strings and numbers.
     #[inline(never)]
     fn indented(&mut self, json: &[u8]) -> Fallible<()> {
-        if Scanner::new(json).value().is_err() {
-            return self.out.push(json);
-        }
         let mut scanner = Scanner::new(json);
         loop {
             let first = scanner.peek();
@@ -192,7 +189,8 @@ impl Encoder<'_> {
                 b',' => self.item()?,
                 b':' => self.colon()?,
                 _ => {
-                    let Ok(spelling) = scanner.value() else { return Ok(()) };
+                    // Only decoding makes a `json.Value`, so it is well formed, but reading an escape takes memory.
+                    let spelling = scanner.value().map_err(|_| Trap::OUT_OF_MEMORY)?;
                     self.out.push(spelling)?;
                     continue;
                 }

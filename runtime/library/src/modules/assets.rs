@@ -44,6 +44,6 @@ pub fn list(runtime: &mut Runtime) -> Fallible<List> {
 }
 
 fn end(runtime: &mut Runtime, Damaged(line): Damaged) -> ! {
-    runtime.write_stderr((line + "\n").as_bytes());
+    runtime.write_error_line("", line.as_bytes());
     runtime.exit(DAMAGED_STATUS)
 }

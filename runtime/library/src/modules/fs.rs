@@ -122,8 +122,8 @@ pub fn remove(_: &mut Runtime, path: Text) -> Fallible<()> {
 }
 
 pub fn rename(_: &mut Runtime, from: Text, to: Text) -> Fallible<()> {
-    let renamed = system::os_text(&from).and_then(|from| fs::rename(from, system::os_text(&to)?));
-    renamed.map_err(|error| Trap::io(error, &[&*from, b" to ", &*to].concat()))
+    let (old, new) = (system::os_text(&from).about(&from)?, system::os_text(&to).about(&to)?);
+    fs::rename(old, new).map_err(|error| Trap::io(error, &[&*from, b" to ", &*to].concat()))
 }
 
 pub fn mkdir(_: &mut Runtime, path: Text) -> Fallible<()> {

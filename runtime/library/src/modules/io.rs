@@ -29,14 +29,8 @@ pub fn write(runtime: &mut Runtime, text: Text) -> Fallible<()> {
     runtime.output.write(&text, false).about(STANDARD_OUTPUT)
 }
 
-pub fn print_err(runtime: &mut Runtime, text: Text) -> Fallible<()> {
-    // One write keeps the line whole beside another process's. Broken stdout must not hide what is said about it.
-    let mut line = Vec::new();
-    line.try_reserve_exact(text.len() + 1)?;
-    line.extend_from_slice(&text);
-    line.push(b'\n');
-    runtime.write_stderr(&line);
-    Ok(())
+pub fn print_err(runtime: &mut Runtime, text: Text) {
+    runtime.write_error_line("", &text);
 }
 
 pub fn flush(runtime: &mut Runtime) -> Fallible<()> {

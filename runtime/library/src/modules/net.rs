@@ -3,10 +3,10 @@
 use std::io;
 use std::time::Instant;
 
-use crate::Runtime;
 use crate::objects::{Text, clamp};
 use crate::system::sockets::Sockets;
 use crate::trap::{About, Fallible, Trap, trap};
+use crate::{Runtime, system};
 
 /// The most that one read gives.
 const LONGEST_READ: usize = 256 << 10;
@@ -26,7 +26,7 @@ fn open(
     opener: fn(&mut Sockets, &str, u16) -> io::Result<i64>,
 ) -> Fallible<i64> {
     let port = u16::try_from(port).map_err(|_| trap!(Io, "port {port} is outside 0..65535"))?;
-    let host = String::from_utf8_lossy(host);
+    let host = String::from_utf8_lossy(system::os_text(host).about(host)?.as_encoded_bytes());
     runtime.flush()?;
     let opened = opener(&mut runtime.sockets, &host, port);
     opened.map_err(|error| Trap::io(error, format!("{host}:{port}").as_bytes()))

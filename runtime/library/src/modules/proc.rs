@@ -7,6 +7,9 @@ use crate::objects::{Field, List, Object, Text, record};
 use crate::system::{self, Finished};
 use crate::trap::{About, Fallible};
 
+/// More than any system takes. Refusing it here spares copies that would abort if memory ran out.
+const LONGEST_COMMAND: u64 = 8 << 20;
+
 pub fn run(runtime: &mut Runtime, program: Text, arguments: List) -> Fallible<Option<Object>> {
     run_with_input(runtime, program, arguments, Text::EMPTY)
 }
@@ -18,6 +21,11 @@ pub fn run_with_input(
     input: Text,
 ) -> Fallible<Option<Object>> {
     runtime.flush()?;
+    // Systems count each word's pointer too.
+    let size = |word: Text| (word.len() + size_of::<usize>()) as u64;
+    if arguments.texts().chain([program]).map(size).sum::<u64>() > LONGEST_COMMAND {
+        return Ok(None);
+    }
     let mut command = vec![&*program];
     command.extend(arguments.words().iter().map(wo_heap::text::bytes));
     let Ok(child) = system::spawn(&command) else { return Ok(None) };

@@ -10,7 +10,7 @@ use std::os::unix::ffi::OsStrExt;
 #[cfg(target_os = "wasi")]
 use std::os::wasi::ffi::OsStrExt;
 
-use super::Stream;
+use super::{LONGEST_NAME, Stream};
 
 /// Rust's own standard streams would buffer a second time, and take a closed one for an open one.
 pub fn standard_file(stream: Stream) -> ManuallyDrop<File> {
@@ -24,5 +24,8 @@ pub fn standard_input() -> ManuallyDrop<File> {
 }
 
 pub fn os_text(bytes: &[u8]) -> io::Result<&OsStr> {
+    if bytes.len() > LONGEST_NAME {
+        return Err(io::Error::from_raw_os_error(libc::ENAMETOOLONG));
+    }
     Ok(OsStr::from_bytes(bytes))
 }

@@ -32,6 +32,10 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 #[cfg(not(windows))]
 pub use descriptors::os_text;
 
+/// No system takes a longer path, host or variable's name. Rust would copy one to find that out, and abort if it had no
+/// memory for the copy, so `os_text` refuses it first.
+const LONGEST_NAME: usize = 1 << 20;
+
 #[derive(Clone, Copy)]
 pub enum Stream {
     Output = 1,

@@ -1,4 +1,4 @@
-//! Buffered standard output.
+//! Standard output, which is buffered, and standard error, which is not.
 
 use std::io::{self, IsTerminal};
 
@@ -68,6 +68,19 @@ impl Output {
             _ => self.loss = Some(super::error_text(error)),
         })
     }
+}
+
+/// One write keeps the pieces together beside another process's, if there is the memory to join them. There is nowhere to
+/// report a failure.
+#[inline(never)]
+pub fn write_error(pieces: &[&[u8]]) {
+    let write = |bytes: &[u8]| drop(super::write_stream(Stream::Error, bytes));
+    let mut joined = Vec::new();
+    if joined.try_reserve_exact(pieces.iter().map(|piece| piece.len()).sum()).is_err() {
+        return pieces.iter().for_each(|piece| write(piece));
+    }
+    pieces.iter().for_each(|piece| joined.extend_from_slice(piece));
+    write(&joined);
 }
 
 pub fn is_terminal() -> bool {

@@ -11,7 +11,7 @@ use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
-use windows_sys::Win32::Foundation::{ERROR_PIPE_NOT_CONNECTED, FILETIME};
+use windows_sys::Win32::Foundation::{ERROR_FILENAME_EXCED_RANGE, ERROR_PIPE_NOT_CONNECTED, FILETIME};
 use windows_sys::Win32::Networking::WinSock::{POLLRDNORM, POLLWRNORM, WSAPOLLFD, WSAPoll};
 use windows_sys::Win32::Storage::FileSystem::{FILE_FLAG_BACKUP_SEMANTICS, GetFileInformationByHandle};
 use windows_sys::Win32::System::Console::{CTRL_BREAK_EVENT, CTRL_C_EVENT, SetConsoleCtrlHandler};
@@ -20,13 +20,16 @@ use windows_sys::Win32::System::Time::{
 };
 
 use super::waiting::{Readiness, Waited, milliseconds_until};
-use super::{Finished, Stream, stop};
+use super::{Finished, LONGEST_NAME, Stream, stop};
 use crate::notation::path::is_batch_file;
 
 /// Ctrl-C comes on another thread and interrupts nothing, so waits look for it this often.
 const WAIT_SLICE_MILLISECONDS: i32 = 50;
 
 pub fn os_text(bytes: &[u8]) -> io::Result<&OsStr> {
+    if bytes.len() > LONGEST_NAME {
+        return Err(io::Error::from_raw_os_error(ERROR_FILENAME_EXCED_RANGE as i32));
+    }
     str::from_utf8(bytes).map(OsStr::new).map_err(|_| io::Error::other("the name is not valid UTF-8"))
 }
 

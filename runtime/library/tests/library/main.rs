@@ -29,7 +29,7 @@ impl Program {
             return Ok(outcome.value);
         }
         self.runtime.locate_trap("main", 1);
-        Err(String::from_utf8(self.runtime.trap_headline()).unwrap())
+        Err(String::from_utf8(self.runtime.trap_headline().concat()).unwrap())
     }
 
     /// For a result that needs no drop.

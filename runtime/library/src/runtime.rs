@@ -1,14 +1,16 @@
 //! All that a running program has, besides its stack.
 
+use std::borrow::Cow;
+
+use wo_format::layout::Word;
 use wo_format::types::Types;
 use wo_heap::Heap;
 
 use crate::app::App;
+use crate::collector;
 use crate::system::lines::LineBuffer;
-use crate::system::output::Output;
-use crate::system::{self, Stream};
+use crate::system::output::{self, Output};
 use crate::trap::{About, Fallible, Fault, Site, Trap, copied};
-use crate::{collector, json};
 
 pub const STANDARD_OUTPUT: &[u8] = b"standard output";
 
@@ -17,8 +19,6 @@ pub const STANDARD_OUTPUT: &[u8] = b"standard output";
 pub struct Runtime {
     /// First, so that native code reaches both through one pointer.
     pub heap: Heap,
-    /// Makes `env.exit` trap, so that a test cannot end the tests after it.
-    pub in_test: bool,
     pub(crate) app: App,
     pub(crate) output: Output,
     pub(crate) input: LineBuffer,
@@ -27,11 +27,20 @@ pub struct Runtime {
     pub(crate) site: Site,
     /// Room for the bytes of a short result on their way to the heap.
     pub(crate) scratch: Vec<u8>,
-    pub(crate) last_decode: json::LastDecode,
+    pub(crate) last_decode: LastDecode,
     pub(crate) random: Option<fastrand::Rng>,
     pub(crate) first_tick: Option<std::time::Instant>,
     #[cfg(not(target_os = "wasi"))]
-    pub(crate) sockets: system::sockets::Sockets,
+    pub(crate) sockets: crate::system::sockets::Sockets,
+}
+
+/// What `json.decode` leaves for the calls after it.
+#[derive(Default)]
+pub(crate) struct LastDecode {
+    /// Empty after a success.
+    pub complaint: String,
+    /// An address, a class and a field's index, for each field that was left to its default.
+    pub defaults: Vec<[Word; 3]>,
 }
 
 impl Runtime {
@@ -39,14 +48,13 @@ impl Runtime {
     pub fn new(types: Types, audit: bool, app: App) -> Self {
         Self {
             heap: Heap::new(types, audit, collector::pacing()),
-            in_test: false,
             app,
             output: Output::default(),
             input: LineBuffer::default(),
             trap: Trap::default(),
             site: Site::default(),
             scratch: Vec::new(),
-            last_decode: json::LastDecode::default(),
+            last_decode: LastDecode::default(),
             random: None,
             first_tick: None,
             #[cfg(not(target_os = "wasi"))]
@@ -56,7 +64,7 @@ impl Runtime {
 
     #[cold]
     #[inline(never)]
-    pub fn record(&mut self, trap: Trap) {
+    pub(crate) fn record(&mut self, trap: Trap) {
         self.trap = trap;
     }
 
@@ -74,19 +82,35 @@ impl Runtime {
         self.trap.origin().unwrap_or(&self.site)
     }
 
-    /// The first line of the report on an uncaught trap.
-    pub fn trap_headline(&self) -> Vec<u8> {
+    /// The first line of the report on an uncaught trap. It is in pieces, since the program decides how long some are.
+    pub fn trap_headline(&self) -> [Cow<'_, [u8]>; 7] {
         let Site { function, line } = self.trap_site();
-        let (code, line) = (format!("trap {} in ", self.trap.code()), format!(" at line {line}: "));
         let subject = self.trap.subject();
         let colon: &[u8] = if subject.is_empty() { b"" } else { b": " };
-        [code.as_bytes(), function, line.as_bytes(), self.trap.message(), colon, subject, b"\n"].concat()
+        [
+            format!("trap {} in ", self.trap.code()).into_bytes().into(),
+            function.into(),
+            format!(" at line {line}: ").into_bytes().into(),
+            self.trap.message().into(),
+            colon.into(),
+            subject.into(),
+            b"\n".into(),
+        ]
     }
 
-    /// Writes after everything that has been printed. There is nowhere to report a failure.
-    pub fn write_stderr(&mut self, bytes: &[u8]) {
+    /// Reports the latest trap, which nothing caught.
+    pub fn report_trap(&mut self, call_stack: &[u8]) {
         drop(self.output.flush());
-        drop(system::write_stream(Stream::Error, bytes));
+        let headline = self.trap_headline();
+        let pieces: [&[u8]; 8] =
+            std::array::from_fn(|index| headline.get(index).map_or(call_stack, |piece| piece));
+        output::write_error(&pieces);
+    }
+
+    /// Writes a line after everything that has been printed. Broken stdout must not hide what is said about it.
+    pub fn write_error_line(&mut self, label: &str, text: &[u8]) {
+        drop(self.output.flush());
+        output::write_error(&[label.as_bytes(), text, b"\n"]);
     }
 
     /// Comes before anything that may block.
@@ -99,7 +123,7 @@ impl Runtime {
         drop(self.output.flush());
         match self.output.loss.take() {
             Some(why) if status == 0 => {
-                self.write_stderr(&[b"cannot write to standard output: ".as_slice(), &why, b"\n"].concat());
+                self.write_error_line("cannot write to standard output: ", &why);
                 1
             }
             _ => status,

@@ -116,7 +116,9 @@ fn call_main(
         return TRAPPED;
     };
     let outcome = engine(runtime, arguments);
-    arguments.into_iter().for_each(|list| runtime.heap.release(list));
+    if let Some(list) = arguments {
+        runtime.heap.release(list);
+    }
     match outcome {
         Ok(status) if main.returns_status => status as i32,
         Ok(_) => 0,
@@ -137,7 +139,7 @@ fn finish(mut runtime: Runtime, status: i32) -> i32 {
     match runtime.heap.finish() {
         Ok(()) => status,
         Err(finding) => {
-            runtime.write_stderr(format!("audit: {finding}\n").as_bytes());
+            runtime.write_error_line("audit: ", finding.to_string().as_bytes());
             AUDIT_FAILED
         }
     }

@@ -3,11 +3,12 @@
 use anyhow::Result;
 use xshell::{Shell, cmd};
 
-const LONG_RUNS: [&str; 3] = ["programs", "programs --from corpus --count 20000", "parsers"];
+const LONG_RUNS: [&str; 4] =
+    ["programs", "programs --from places", "programs --from corpus --count 20000", "parsers"];
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// One command for wo-fuzz, such as `programs --seed 7` [default: programs, mutants, then parsers]
+    /// One command for wo-fuzz, such as `programs --seed 7` [default: programs from each origin, then parsers]
     #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
     command: Vec<String>,
 }

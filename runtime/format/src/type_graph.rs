@@ -53,6 +53,16 @@ impl TypeGraph {
     }
 }
 
+/// `ty`, and then each type that a value of it can hold at any depth, once.
+pub fn reachable(types: &Types, ty: TypeId) -> impl Iterator<Item = TypeId> {
+    let (mut pending, mut seen) = (vec![ty.0], std::collections::BTreeSet::from([ty.0]));
+    std::iter::from_fn(move || {
+        let next = TypeId(pending.pop()?);
+        pending.extend(parts(types, next).into_iter().rev().filter(|&part| seen.insert(part)));
+        Some(next)
+    })
+}
+
 /// The types that a value of `ty` holds directly, or may turn out to be.
 pub fn parts(types: &Types, ty: TypeId) -> Vec<u32> {
     match types[ty] {

@@ -122,7 +122,8 @@ impl Runtime {
     pub fn finish(&mut self, status: i32) -> i32 {
         drop(self.output.flush());
         match self.output.loss.take() {
-            Some(why) if status == 0 => {
+            // Unix keeps only the low byte.
+            Some(why) if status as u8 == 0 => {
                 self.write_error_line("cannot write to standard output: ", &why);
                 1
             }

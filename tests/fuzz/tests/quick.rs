@@ -23,6 +23,12 @@ fn mutants_of_the_corpus_agree_in_every_mode() {
 }
 
 #[test]
+fn places_hold_only_what_was_put_in_them() {
+    let (printed, is_well) = fuzz("programs --from places --count 300 --jobs 1 --no-shrink");
+    assert!(is_well && printed.contains(" 0 ran out of time"), "{printed}");
+}
+
+#[test]
 fn the_parsers_survive_mutants() {
     let (printed, is_well) = fuzz("parsers --count 400");
     assert!(is_well && !printed.contains(" 0 of them were accepted"), "{printed}");

@@ -118,6 +118,12 @@ impl<'a> Checker<'_, 'a> {
                     }
                 })
             }
+            // A `json.Value` that stands for a Text is encoded by a call which has no source of its own.
+            ExprKind::Call { callee: Callee::Builtin(Builtin::JsonEncode), args }
+                if args[0].span == inner.span =>
+            {
+                self.find_sources(&args[0], ty, found)
+            }
             _ if is_place(inner) => {
                 let refuses_nil = !self.is_optional(inner.ty) || self.is_lookup(inner);
                 let unfit = if self.required(inner.ty) != self.required(ty) {

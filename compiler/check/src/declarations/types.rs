@@ -1,7 +1,6 @@
 //! The classes, records, unions and interfaces that the program declares.
 
-use rustc_hash::FxHashSet;
-use wo_format::type_graph::parts;
+use wo_format::type_graph::reachable;
 use wo_format::types::{Class, Field, Interface, Type, TypeId, Union, Variant};
 use wo_syntax::{Diagnostic, ast};
 
@@ -139,16 +138,7 @@ impl<'a> Declarations<'a> {
 
     /// An interface that `ty` is, or holds at any depth.
     pub fn interface_within(&self, ty: TypeId) -> Option<TypeId> {
-        let (mut seen, mut open) = (FxHashSet::default(), vec![ty]);
-        while let Some(ty) = open.pop() {
-            if matches!(self.types[ty], Type::Interface(_)) {
-                return Some(ty);
-            }
-            open.extend(
-                parts(&self.types, ty).into_iter().rev().filter(|&part| seen.insert(part)).map(TypeId),
-            );
-        }
-        None
+        reachable(&self.types, ty).find(|&part| matches!(self.types[part], Type::Interface(_)))
     }
 
     pub fn is_gc(&self, ty: TypeId) -> bool {

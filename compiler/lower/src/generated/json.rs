@@ -1,8 +1,7 @@
 //! Runs the defaults of the fields that a JSON text leaves out.
 
-use rustc_hash::FxHashSet;
 use wo_check::typed::{Builtin, FunctionId, Program};
-use wo_format::type_graph::parts;
+use wo_format::type_graph::reachable;
 use wo_format::types::TypeId;
 use wo_ir::{Arguments, BinaryOp, Op, Place, Terminator};
 
@@ -14,15 +13,9 @@ const CLASS_SHIFT: i64 = 32;
 
 /// The fields with a default that a value of type `ty` can hold: class, index and the function that computes it.
 pub fn defaulted_fields(program: &Program, ty: TypeId) -> Vec<(TypeId, u32, FunctionId)> {
-    let (mut pending, mut seen, mut fields) = (vec![ty], FxHashSet::default(), Vec::new());
-    while let Some(ty) = pending.pop() {
-        if seen.insert(ty) {
-            let defaults = program.defaults.range((ty, 0)..=(ty, u32::MAX));
-            fields.extend(defaults.map(|(&(class, field), &default)| (class, field, default)));
-            pending.extend(parts(&program.types, ty).into_iter().map(TypeId));
-        }
-    }
-    fields
+    let defaults = reachable(&program.types, ty)
+        .flat_map(|class| program.defaults.range((class, 0)..=(class, u32::MAX)));
+    defaults.map(|(&(class, field), &default)| (class, field, default)).collect()
 }
 
 pub fn json_defaults<'a>(unit: &mut Unit<'a>, ty: TypeId) -> Emitter<'a> {

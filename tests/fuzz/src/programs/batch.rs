@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use fastrand::Rng;
 use wo_syntax::Sources;
 
-use super::{generate, mutate};
+use super::{generate, mutate, places};
 use crate::compiler;
 use crate::corpus::Corpus;
 use crate::edits::tokens;
@@ -25,6 +25,8 @@ pub enum Origin {
     Grammar,
     /// Mutants of the corpus, which have shapes that the grammar lacks
     Corpus,
+    /// Each kind of place, name and action, in combination
+    Places,
 }
 
 pub struct Batch {
@@ -36,17 +38,19 @@ pub struct Batch {
 impl Origin {
     pub fn batch(self, seed: u64) -> Batch {
         let mut random = Rng::with_seed(seed);
-        let programs = match self {
-            Origin::Grammar => generated_programs(&mut random),
+        let source = match self {
+            Origin::Grammar => [generate::PRELUDE, &generated_programs(&mut random)].concat(),
             Origin::Corpus => harmless_mutant(&mut random),
+            Origin::Places => places::source(&mut random),
         };
-        Batch { source: [self.prelude(), &programs].concat(), budget: BUDGETS[random.usize(..BUDGETS.len())] }
+        Batch { source, budget: BUDGETS[random.usize(..BUDGETS.len())] }
     }
 
     pub fn prelude(self) -> &'static str {
         match self {
             Origin::Grammar => generate::PRELUDE,
             Origin::Corpus => STOPPED_CLOCK,
+            Origin::Places => places::PRELUDE,
         }
     }
 
@@ -55,6 +59,7 @@ impl Origin {
         match self {
             Origin::Grammar => source.matches("return program_").count(),
             Origin::Corpus => 1,
+            Origin::Places => source.matches("  case_").count(),
         }
     }
 }
@@ -75,8 +80,9 @@ fn harmless_mutant(random: &mut Rng) -> String {
         let mutant = CORPUS.mutant(random);
         let words = tokens(&mutant);
         let is_harmless = !words.iter().any(|word| WORLDLY_NAMES.contains(word));
-        let text: String = words.into_iter().map(|word| if word == "now" { "noon" } else { word }).collect();
-        let compiles = || compiler::lower(&Sources::single(&[STOPPED_CLOCK, &text].concat())).0.is_some();
+        let timeless = words.into_iter().map(|word| if word == "now" { "noon" } else { word });
+        let text: String = std::iter::once(STOPPED_CLOCK).chain(timeless).collect();
+        let compiles = || compiler::lower(&Sources::single(&text)).0.is_some();
         let is_new = || !CORPUS.0.iter().any(|old| old.split_whitespace().eq(mutant.split_whitespace()));
         if is_harmless && compiles() && is_new() {
             return text;

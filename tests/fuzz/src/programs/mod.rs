@@ -5,6 +5,7 @@ mod generate;
 pub mod modes;
 mod mutate;
 mod outline;
+mod places;
 mod repair;
 mod sabotage;
 mod shrink;

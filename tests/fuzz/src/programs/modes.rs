@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use wo_ir::Program;
 use wo_syntax::Sources;
 
+use super::places::WRONG_VALUE;
 use super::repair;
 use super::sabotage::Sabotage;
 use crate::child::{self, Ending, OUTPUT, SECONDS};
@@ -118,6 +119,9 @@ pub fn judge(ending: &Ending) -> Verdict {
     for (mode, printed) in &runs {
         if let Some(finding) = printed.lines().find(|line| line.starts_with("audit: ")) {
             return failed(format!("{mode} fails the audit"), finding);
+        }
+        if printed.contains(WRONG_VALUE) {
+            return failed(format!("{mode} has a wrong value"), WRONG_VALUE);
         }
         if printed != expected {
             let difference =

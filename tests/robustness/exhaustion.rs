@@ -33,17 +33,16 @@ fn endless_recursion_traps_whatever_the_system_allows() {
 }
 
 #[test]
-fn a_huge_message_or_name_is_never_copied() {
+fn a_huge_name_or_message_needs_no_copy_for_the_system() {
     let folder = Folder::program(
         "use fs
 fn main() {
-  let huge = repeat(\"x\", 60_000_000)
-  print(\"${fs.exists(huge)}\")
-  abort(huge)
+  if not fs.exists(repeat(\"x\", 200_000_000)) { print(\"absent\") }
+  abort(repeat(\"x\", 105_000_000))
 }",
     );
     for app in ENGINES.map(|engine| folder.build(engine)) {
-        let script = "ulimit -v 102400; \"$@\" 2> report; echo $?; head -c 30 report";
-        folder.shell(script, &app, &[]).prints("false\n1\ntrap 8 in main at line 5: xxxx");
+        let script = "ulimit -v 307200; \"$@\" 2> report || echo $?; head -c 30 report";
+        folder.shell(script, &app, &[]).prints("absent\n1\ntrap 8 in main at line 4: xxxx");
     }
 }

@@ -44,10 +44,11 @@ impl<'a> Body<'_, 'a> {
         let is_certain = is_same(place, first) && self.hold_across(Hold::Brief, rest) == Hold::Brief;
         let (path, start) = if is_certain {
             // If `first` is missing, that trap comes before any in the rest. The optimiser finds the place only once.
-            if !matches!(first.kind, ExprKind::Local(_)) {
-                let unused = self.scoped(|this| this.value(first));
-                self.ir.discard(unused);
-            }
+            self.scoped(|this| {
+                let path = this.path(first, Hold::Brief);
+                let slot = this.find(&path, Guard::Write);
+                this.read(slot);
+            });
             (self.stored_path(place, rest), None)
         } else {
             let path = self.path(place, Hold::Firm);

@@ -50,9 +50,12 @@ pub fn inline_calls(context: &Context, own_id: FunctionId, function: &mut Functi
 
 /// Unrolls a small function that calls itself, so that fewer of its calls are made only to meet the base case.
 pub fn inline_recursion(own_id: FunctionId, function: &mut Function) -> bool {
+    // Without a branch there is no base case.
+    if function.blocks.len() == 1 {
+        return false;
+    }
     let body = function.clone();
     let mut changed = false;
-    // Size alone would never stop a function that does nothing but call itself.
     for _ in 0..MOST_UNROLLINGS {
         if function.size() + count_calls(function, own_id) * body.size() > LARGEST_UNROLLED {
             break;

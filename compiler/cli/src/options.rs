@@ -37,7 +37,7 @@ pub struct CompileArgs {
     #[arg(short = 'D', value_name = "FLAG", value_parser = flag)]
     pub flags: Vec<String>,
 
-    /// How the program is executed [default: native, where the target has it]
+    /// How the program is executed [default: native on Linux and Windows, unless `run` would start sooner without]
     #[arg(long, value_enum)]
     pub engine: Option<Engine>,
 

@@ -1,6 +1,7 @@
 //! Everything that a body can name: modules, types, constants and functions.
 
 mod constants;
+mod decoding;
 mod functions;
 mod interfaces;
 mod modules;
@@ -47,6 +48,8 @@ pub struct Declarations<'a> {
     pub type_names: Namespace<&'a str, usize>,
     /// The first declaration of each type.
     declared_by: FxHashMap<TypeId, usize>,
+    /// For each type that is decoded from JSON, the declaration whose defaults it has.
+    decoded_as: FxHashMap<TypeId, usize>,
     /// The index of each field of a class or a record, each variant of a union and each method of an interface.
     pub members: FxHashMap<(TypeId, &'a str), u32>,
     /// See [`Program::read_only`](crate::typed::Program::read_only).
@@ -87,6 +90,7 @@ impl<'a> Declarations<'a> {
             type_decls: Vec::new(),
             type_names: Namespace::default(),
             declared_by: FxHashMap::default(),
+            decoded_as: FxHashMap::default(),
             members: FxHashMap::default(),
             read_only: BTreeMap::new(),
             variant_owners: FxHashMap::default(),

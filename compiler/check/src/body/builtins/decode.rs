@@ -48,6 +48,7 @@ impl<'a> Checker<'_, 'a> {
             let error = Diagnostic::new(Code::TypeMismatch, target.span, message).help(help);
             self.report(if interface == ty { error } else { error.label("this holds one") });
         }
+        self.program.note_decoded(target, &mut self.diagnostics);
         // Defaults run, and they can call anything.
         self.flow.disturb();
         let ty = self.program.types.optional(ty);
